@@ -1,0 +1,1 @@
+//! Claude Code's rules for loading, matching and answering hooks.

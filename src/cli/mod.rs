@@ -1,0 +1,1 @@
+//! The command line: flags, prompts and printing, a file per command.

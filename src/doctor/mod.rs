@@ -1,0 +1,1 @@
+//! Finding and repairing broken hooks, a file per rule.

@@ -1,0 +1,1 @@
+//! The guard: a tool call in, a verdict out.

@@ -1,0 +1,1 @@
+//! Running hooks for a made-up call, as Claude Code would.

@@ -1,0 +1,1 @@
+//! Drives the real Claude Code against a stand-in API on loopback.
