@@ -14,6 +14,15 @@ pub mod guard;
 
 pub mod claude;
 
-pub mod audit;
-pub mod redact;
 pub mod shell;
+
+pub mod audit;
+pub mod git;
+pub mod host;
+pub mod json;
+pub mod options;
+pub mod platform;
+pub mod process;
+pub mod redact;
+pub mod scope;
+pub mod text;

@@ -1,0 +1,82 @@
+//! The look that all commands share: colours, width, wrapping and errors.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+
+use crate::text::printable;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARN: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const ACCENT: Style = AnsiColor::Cyan.on_default();
+
+/// The exit code of a command that could not do its job.
+pub const COULD_NOT: u8 = 2;
+
+pub fn choose_color(choice: ColorChoice) {
+    match choice {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+}
+
+/// Buffered standard output that drops colours where they are not wanted.
+/// Return its errors: a closed pipe then ends the command quietly.
+pub fn stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, anstream::stdout().lock())
+}
+
+/// The terminal's width, or 80 when output goes elsewhere.
+pub fn width() -> usize {
+    let columns = terminal_size::terminal_size_of(io::stdout());
+    columns.map_or(80, |(width, _)| usize::from(width.0).max(40))
+}
+
+pub fn paint(style: Style, text: impl Display) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
+}
+
+/// Someone else's text, made fit to show: secrets masked, control characters spelt out.
+pub fn shown(text: &str) -> String {
+    printable(text).into_owned()
+}
+
+/// Wraps prose after a `lead` such as a bullet, keeping paths and commands in one piece.
+pub fn wrap(lead: &str, prose: &str) -> String {
+    let hang = " ".repeat(textwrap::core::display_width(lead));
+    let options = textwrap::Options::new(width().min(100))
+        .initial_indent(lead)
+        .subsequent_indent(&hang)
+        .break_words(false)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(prose, options)
+}
+
+/// Tells the user something that is not the command's result.
+pub fn remark(style: Style, label: &str, prose: &str) {
+    let lead = format!("{} ", paint(style.bold(), format!("{label}:")));
+    let lines: Vec<_> = prose.lines().map(shown).collect();
+    // With standard error closed there is nobody left to tell.
+    writeln!(anstream::stderr(), "{}", wrap(&lead, &lines.join("\n"))).ok();
+}
+
+pub fn report_failure(error: &anyhow::Error) -> ExitCode {
+    let kind = |cause: &(dyn std::error::Error + 'static)| {
+        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+        from_json.or(cause.downcast_ref().map(io::Error::kind))
+    };
+    if error.chain().any(|cause| kind(cause) == Some(io::ErrorKind::BrokenPipe)) {
+        return ExitCode::SUCCESS;
+    }
+    remark(BAD, "error", &format!("{error:#}"));
+    ExitCode::from(COULD_NOT)
+}

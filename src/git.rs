@@ -1,0 +1,130 @@
+//! Finding a repository, and asking git about it.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use crate::{platform, process, text};
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Repository {
+    /// The top of this working tree.
+    pub root: PathBuf,
+    /// This working tree's own state: `HEAD`, the index.
+    pub git_dir: PathBuf,
+    /// What all worktrees share: config, hooks, `info/exclude`.
+    pub common_dir: PathBuf,
+}
+
+impl Repository {
+    /// The repository around `folder`. Starts no process, so hooks can afford it.
+    pub fn discover(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    fn at(root: &Path) -> Option<Self> {
+        let marker = root.join(".git");
+        let (git_dir, common_dir) = if marker.metadata().ok()?.is_dir() {
+            (marker.clone(), marker)
+        } else {
+            let git_dir = follow_pointer(&marker, "gitdir:")?;
+            let common_dir = follow_pointer(&git_dir.join("commondir"), "");
+            (git_dir.clone(), common_dir.unwrap_or(git_dir))
+        };
+        let root = root.to_owned();
+        Some(Self { root, git_dir, common_dir })
+    }
+
+    /// The main checkout's top, which differs from `root` in a linked worktree.
+    pub fn main_root(&self) -> &Path {
+        match self.common_dir.parent() {
+            Some(parent)
+                if self.git_dir != self.common_dir && self.common_dir.ends_with(".git") =>
+            {
+                parent
+            }
+            _ => &self.root,
+        }
+    }
+
+    /// git at the root, kept from starting the repository's hooks and monitor or taking locks.
+    pub fn command(&self) -> Command {
+        let mut git = Command::new("git");
+        git.current_dir(&self.root)
+            .args(["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"])
+            .env("GIT_OPTIONAL_LOCKS", "0");
+        git
+    }
+
+    /// Runs git and returns what it printed.
+    pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<u8>> {
+        answer(self.command().args(args), b"", &[0])
+    }
+
+    /// Those of `paths` that git would leave out of a commit; a tracked file is never ignored.
+    pub fn ignored(&self, paths: &[PathBuf]) -> Result<HashSet<PathBuf>> {
+        let mut input = Vec::new();
+        for path in self.relative(paths) {
+            // The prefix keeps a leading colon from being read as pathspec magic.
+            input.extend([b"./", path.as_os_str().as_encoded_bytes(), b"\0"].concat());
+        }
+        if input.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let mut git = self.command();
+        let output = answer(git.args(["check-ignore", "-z", "--stdin"]), &input, &[0, 1])?;
+        Ok(records(&output).map(|name| self.absolute(name)).collect())
+    }
+
+    /// For each of `paths` that is in the index, whether it has the run bit there.
+    pub fn tracked(&self, paths: &[PathBuf]) -> Result<HashMap<PathBuf, bool>> {
+        if self.relative(paths).next().is_none() {
+            return Ok(HashMap::new());
+        }
+        let mut git = self.command();
+        git.args(["--literal-pathspecs", "ls-files", "--stage", "-z", "--"]);
+        let output = answer(git.args(self.relative(paths)), b"", &[0])?;
+        let entries = records(&output).filter_map(|record| {
+            let name = &record[memchr::memchr(b'\t', record)? + 1..];
+            Some((self.absolute(name), !record.starts_with(b"100644")))
+        });
+        Ok(entries.collect())
+    }
+
+    fn relative<'a>(&self, paths: &'a [PathBuf]) -> impl Iterator<Item = &'a Path> {
+        paths.iter().filter_map(|path| path.strip_prefix(&self.root).ok())
+    }
+
+    /// A name that git printed, as a full path.
+    pub fn absolute(&self, name: &[u8]) -> PathBuf {
+        let name = name.strip_prefix(b"./").unwrap_or(name);
+        self.root.join(platform::path_from_bytes(name))
+    }
+}
+
+/// The records of `-z` output.
+pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+/// The folder named in one of git's one-line files, which may be relative to that file.
+fn follow_pointer(file: &Path, label: &str) -> Option<PathBuf> {
+    let bytes = text::read_bytes(file).ok()??;
+    let target = platform::path_from_bytes(bytes.strip_prefix(label.as_bytes())?.trim_ascii());
+    dunce::canonicalize(file.parent()?.join(target)).ok()
+}
+
+fn answer(git: &mut Command, input: &[u8], good_codes: &[i32]) -> Result<Vec<u8>> {
+    let done = process::run(git, input, TIMEOUT).context("cannot run `git`")?;
+    match done.code() {
+        Some(code) if good_codes.contains(&code) => Ok(done.stdout),
+        _ if done.timed_out() => bail!("`git` gave no answer in {} seconds", TIMEOUT.as_secs()),
+        _ => bail!("`git` failed: {}", String::from_utf8_lossy(&done.stderr).trim()),
+    }
+}

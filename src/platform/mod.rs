@@ -1,0 +1,11 @@
+//! The few things that differ between operating systems, under the same names on each.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+pub use unix::*;
+
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+pub use windows::*;

@@ -1,0 +1,59 @@
+use std::ffi::OsStr;
+use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The shell that Claude Code hands a hook's command to.
+pub const SHELL: &str = "/bin/sh";
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+/// The permission bits.
+pub fn mode(metadata: &Metadata) -> u32 {
+    metadata.mode() & 0o7777
+}
+
+pub fn set_mode(file: &fs::File, mode: u32) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(mode))
+}
+
+/// Gives a replacement file the owner of the original, which matters under `sudo`.
+pub fn copy_owner(original: &Metadata, file: &fs::File) -> io::Result<()> {
+    std::os::unix::fs::fchown(file, Some(original.uid()), Some(original.gid()))
+}
+
+pub fn is_executable(metadata: &Metadata) -> bool {
+    metadata.mode() & 0o111 != 0
+}
+
+pub fn is_owned_by_us(metadata: &Metadata) -> bool {
+    // SAFETY: `geteuid` takes nothing and cannot fail.
+    metadata.uid() == unsafe { libc::geteuid() }
+}
+
+/// Options under which a new file gets `mode`, less the umask.
+pub fn file_options(mode: u32) -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.mode(mode);
+    options
+}
+
+/// Creates a folder, and its missing parents, for the owner alone.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+pub fn start_in_own_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub fn end_group(leader: u32) {
+    // SAFETY: `killpg` touches no memory, and the group is one that this process started.
+    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+}

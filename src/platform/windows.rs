@@ -1,0 +1,49 @@
+use std::fs::{self, Metadata, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Git Bash, which Claude Code hands a hook's command to.
+pub const SHELL: &str = "bash";
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
+}
+
+/// Windows has no run bit: Git Bash runs any script.
+pub fn mode(_: &Metadata) -> u32 {
+    0o755
+}
+
+pub fn set_mode(_: &fs::File, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn copy_owner(_: &Metadata, _: &fs::File) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn is_executable(_: &Metadata) -> bool {
+    true
+}
+
+pub fn is_owned_by_us(_: &Metadata) -> bool {
+    true
+}
+
+pub fn file_options(_mode: u32) -> OpenOptions {
+    OpenOptions::new()
+}
+
+/// A new folder inherits its parent's access list.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)
+}
+
+pub fn start_in_own_group(_: &mut Command) {}
+
+pub fn end_group(leader: u32) {
+    let tree = ["/F", "/T", "/PID", &leader.to_string()];
+    // It fails only when the process has already gone.
+    Command::new("taskkill").args(tree).output().ok();
+}

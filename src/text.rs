@@ -1,0 +1,171 @@
+//! Files as text: reading them safely, positions in them, and showing them on a terminal.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// The largest file hookman reads whole; four times what Claude Code accepts as settings.
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
+
+/// Byte offsets into a document's text.
+pub type Span = std::ops::Range<usize>;
+
+/// Reads a regular file, or `None` if there is none. A FIFO or a device would never end.
+pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    let metadata = match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        other => other?,
+    };
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let message = format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let mut file = fs::File::open(path)?.take(MAX_FILE_BYTES);
+    file.read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// A decoded file that remembers how it was saved.
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub path: PathBuf,
+    /// Without any byte order mark; line ends are as saved.
+    pub text: String,
+    pub encoding: &'static Encoding,
+    pub has_bom: bool,
+    /// Some bytes were not text, so `text` cannot be written back without loss.
+    pub is_lossy: bool,
+    /// The size on disk, in bytes.
+    pub size: usize,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// A place in a document; both count from 1, and columns count characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> io::Result<Option<Self>> {
+        Ok(read_bytes(path)?.map(|bytes| Self::decode(path, &bytes)))
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Self {
+        let (text, encoding, is_lossy) = UTF_8.decode(bytes);
+        Self {
+            path: path.to_owned(),
+            text: text.into_owned(),
+            encoding,
+            has_bom: Encoding::for_bom(bytes).is_some(),
+            is_lossy,
+            size: bytes.len(),
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// The bytes of `text`, saved the way this document was.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let text = [if self.has_bom { "\u{feff}" } else { "" }, text].concat();
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
+        }
+    }
+
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line(offset);
+        let before = &self.text[self.line_starts()[line - 1]..offset];
+        let column = before.chars().count() + 1;
+        Position { line, column }
+    }
+
+    /// The span of a line, without its line end.
+    pub fn line_span(&self, line: usize) -> Span {
+        let start = self.line_starts()[line - 1];
+        start..start + self.text[start..].lines().next().map_or(0, str::len)
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+/// The line end that `text` already uses.
+pub fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// Whether a terminal would act on this character, or let it reorder the text around it.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Someone else's text as one harmless line: control characters are spelt as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if is_unprintable(c) {
+            safe.extend(c.escape_default());
+        } else {
+            safe.push(c);
+        }
+    }
+    Cow::Owned(safe)
+}
+
+/// "1 hook", "3 hooks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn series(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let typed = letters(typed);
+    let tolerance = (typed.len() / 4).min(3);
+    candidates
+        .into_iter()
+        .filter(|name| name.len().abs_diff(typed.len()) <= 8)
+        .map(|name| (strsim::damerau_levenshtein(&typed, &letters(name)), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
