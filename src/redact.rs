@@ -1,1 +1,0 @@
-//! Masking secrets in text.

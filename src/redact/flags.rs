@@ -1,0 +1,76 @@
+//! Secrets that are known by their place: after a flag that means "password" to one program.
+
+use std::ops::Range;
+
+use super::{end_of, values};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// `-pSECRET`; after a space comes something else.
+    Attached,
+    /// `-p SECRET` or `-pSECRET`.
+    Argument,
+    /// `-u user:SECRET`.
+    Login,
+}
+
+/// Programs or subcommands, their flags, and how the password follows.
+type Usage = (&'static [&'static str], &'static [&'static str], Form);
+
+const USAGES: &[Usage] = &[
+    (&["mysql", "mysqldump", "mysqladmin", "mariadb", "7z"], &["-p"], Form::Attached),
+    (
+        &["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore"],
+        &["-p"],
+        Form::Argument,
+    ),
+    (&["redis-cli", "valkey-cli"], &["-a", "--pass"], Form::Argument),
+    (&["sqlcmd", "zip", "unzip", "mosquitto_pub"], &["-P"], Form::Argument),
+    (&["ldapsearch", "ldapmodify", "add-generic-password"], &["-w"], Form::Argument),
+    (&["secret"], &["--body", "-b"], Form::Argument),
+    (&["curl"], &["--user", "--proxy-user", "-u", "-su"], Form::Login),
+    (&["http", "https", "xh"], &["--auth", "-a"], Form::Login),
+    (&["openssl"], &["-passin", "-passout", "-pass"], Form::Login),
+];
+
+/// The program in whose arguments the reader is, if it has a password flag.
+#[derive(Default)]
+pub struct Program(Option<&'static Usage>);
+
+impl Program {
+    /// Moves past `gap` to the next `word`.
+    pub fn read(&mut self, gap: &str, word: &str) {
+        let continued = gap.contains("\\\n");
+        if gap.contains([';', '|']) || gap.contains("&&") || (gap.contains('\n') && !continued) {
+            self.0 = None;
+        }
+        if self.0.is_none() {
+            self.0 = USAGES.iter().find(|usage| usage.0.contains(&word));
+        }
+    }
+
+    /// The password given to the flag at `word`.
+    pub fn password(&mut self, text: &str, word: Range<usize>) -> Option<Range<usize>> {
+        let &(_, flags, form) = self.0?;
+        let written = &text[word.clone()];
+        let flag = flags
+            .iter()
+            .find(|flag| written == **flag || (flag.len() == 2 && written.starts_with(**flag)))?;
+        let mut at = word.start + flag.len();
+        if form != Form::Attached {
+            at = end_of(text, at, |byte| matches!(byte, b' ' | b'='));
+        }
+        // Later flags may be another program's, as in `sshpass -p x ssh -p 22`.
+        self.0 = None;
+        let value = values::literal(text, at)?.range;
+        if form != Form::Login {
+            return Some(value);
+        }
+        let (user, password) = text[value.clone()].split_once(':')?;
+        match password {
+            "" => Some(value.start..value.start + user.len()),
+            _ if values::is_reference(password) => None,
+            _ => Some(value.start + user.len() + 1..value.end),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds secrets in text, so that nothing shown, logged or sent holds one.
+//!
+//! A secret is known by its shape (`ghp_...`), by its name (`PASSWORD=...`) or by its place
+//! (`mysql -p...`). References such as `$TOKEN`, hashes and ids stay readable. The text is read
+//! once, with no regex, because the logger does this on every tool call.
+
+mod flags;
+mod names;
+mod shapes;
+mod values;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// What stands in a secret's place.
+pub const MASK: &str = "***";
+
+/// `text` with each secret replaced by [`MASK`]. It keeps its number of lines.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    let secrets = secrets(text);
+    if secrets.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for secret in secrets {
+        masked.push_str(&text[copied..secret.start]);
+        masked.push_str(MASK);
+        copied = secret.end;
+    }
+    masked.push_str(&text[copied..]);
+    Cow::Owned(masked)
+}
+
+/// The byte ranges of the secrets in `text`: in order, apart, on character boundaries, and each
+/// within one line.
+pub fn secrets(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    let mut program = flags::Program::default();
+    let mut previous = 0..0;
+    while let Some(word) = next_word(text, previous.end) {
+        program.read(&text[previous.end..word.start], &text[word.clone()]);
+        let secret = shapes::find(text, word.clone())
+            .map(|shape| shape.range)
+            .or_else(|| names::value(text, word.clone(), &text[previous.clone()]))
+            .or_else(|| program.password(text, word.clone()));
+        previous = match secret {
+            Some(secret) => {
+                found.extend(lines_of(text, secret.clone()));
+                secret.end.max(word.end)..secret.end.max(word.end)
+            }
+            None => word,
+        };
+    }
+    found
+}
+
+/// Whether the value of a field or variable called `name` is a secret, whatever it looks like.
+pub fn is_secret_name(name: &str) -> bool {
+    names::strength(name) == Some(names::Strength::Certain)
+}
+
+/// What the first unmistakable credential in `text` is, such as "a GitHub token".
+pub fn credential(text: &str) -> Option<&'static str> {
+    let mut at = 0;
+    while let Some(word) = next_word(text, at) {
+        at = word.end;
+        if let Some(shape) = shapes::find(text, word) {
+            at = at.max(shape.range.end);
+            if shape.issued_as.is_some() && !shapes::is_placeholder(&text[shape.range]) {
+                return shape.issued_as;
+            }
+        }
+    }
+    None
+}
+
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+}
+
+fn next_word(text: &str, from: usize) -> Option<Range<usize>> {
+    let start = end_of(text, from, |byte| !is_word_byte(byte));
+    (start < text.len()).then(|| start..end_of(text, start, is_word_byte))
+}
+
+/// Where the run of bytes that starts at `from` and satisfies `belongs` ends.
+fn end_of(text: &str, from: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    let rest = &text.as_bytes()[from..];
+    from + rest.iter().take_while(|&&byte| belongs(byte)).count()
+}
+
+fn lines_of(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut start = range.start;
+    text[range].split_inclusive('\n').filter_map(move |line| {
+        let content = start..start + line.trim_end_matches(['\r', '\n']).len();
+        start += line.len();
+        (!content.is_empty()).then_some(content)
+    })
+}
+
+#[cfg(test)]
+mod tests;
