@@ -32,6 +32,20 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     Cow::Owned(masked)
 }
 
+/// The start of `text`, masked, then cut to `most` bytes and an ellipsis. Reads little more of
+/// `text` than it keeps.
+pub fn excerpt(text: &str, most: usize) -> String {
+    // A secret that the cut falls in must still be whole enough to be known.
+    const MARGIN: usize = 512;
+    let read = &text[..text.floor_char_boundary(most + MARGIN)];
+    let mut masked = mask(read).into_owned();
+    if masked.len() > most || read.len() < text.len() {
+        masked.truncate(masked.floor_char_boundary(most));
+        masked.push('…');
+    }
+    masked
+}
+
 /// The byte ranges of the secrets in `text`: in order, apart, on character boundaries, and each
 /// within one line.
 pub fn secrets(text: &str) -> Vec<Range<usize>> {
