@@ -87,14 +87,28 @@ impl Repository {
         if self.relative(paths).next().is_none() {
             return Ok(HashMap::new());
         }
-        let mut git = self.command();
-        git.args(["--literal-pathspecs", "ls-files", "--stage", "-z", "--"]);
-        let output = answer(git.args(self.relative(paths)), b"", &[0])?;
+        let output = self.index_entries(paths)?;
         let entries = records(&output).filter_map(|record| {
             let name = &record[memchr::memchr(b'\t', record)? + 1..];
             Some((self.absolute(name), !record.starts_with(b"100644")))
         });
         Ok(entries.collect())
+    }
+
+    /// Sets a tracked file's run bit in the index. `--chmod` would stage its content too.
+    pub fn set_run_bit(&self, path: &Path, executable: bool) -> Result<()> {
+        let mut entry = self.index_entries(&[path.to_owned()])?;
+        let mode = entry.get_mut(..6).context("git does not track the file")?;
+        mode.copy_from_slice(if executable { b"100755" } else { b"100644" });
+        answer(self.command().args(["update-index", "-z", "--index-info"]), &entry, &[0])?;
+        Ok(())
+    }
+
+    /// Records of the form `MODE HASH STAGE<tab>NAME`.
+    fn index_entries(&self, paths: &[PathBuf]) -> Result<Vec<u8>> {
+        let mut git = self.command();
+        git.args(["--literal-pathspecs", "ls-files", "--stage", "-z", "--"]);
+        answer(git.args(self.relative(paths)), b"", &[0])
     }
 
     fn relative<'a>(&self, paths: &'a [PathBuf]) -> impl Iterator<Item = &'a Path> {

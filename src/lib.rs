@@ -14,6 +14,7 @@ pub mod guard;
 
 pub mod claude;
 
+pub mod edit;
 pub mod shell;
 
 pub mod audit;

@@ -1,5 +1,7 @@
 //! The command line: flags, prompts and printing, a file per command.
 
+mod change;
+mod diff;
 mod doctor;
 mod list;
 mod log;

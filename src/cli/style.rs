@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 
+use crate::redact;
 use crate::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
@@ -45,7 +46,7 @@ pub fn paint(style: Style, text: impl Display) -> impl Display {
 
 /// Someone else's text, made fit to show: secrets masked, control characters spelt out.
 pub fn shown(text: &str) -> String {
-    printable(text).into_owned()
+    printable(&redact::mask(text)).into_owned()
 }
 
 /// Wraps prose after a `lead` such as a bullet, keeping paths and commands in one piece.

@@ -19,13 +19,13 @@ pub fn mode(metadata: &Metadata) -> u32 {
     metadata.mode() & 0o7777
 }
 
-pub fn set_mode(file: &fs::File, mode: u32) -> io::Result<()> {
-    file.set_permissions(Permissions::from_mode(mode))
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
 /// Gives a replacement file the owner of the original, which matters under `sudo`.
-pub fn copy_owner(original: &Metadata, file: &fs::File) -> io::Result<()> {
-    std::os::unix::fs::fchown(file, Some(original.uid()), Some(original.gid()))
+pub fn copy_owner(original: &Metadata, path: &Path) -> io::Result<()> {
+    std::os::unix::fs::chown(path, Some(original.uid()), Some(original.gid()))
 }
 
 pub fn is_executable(metadata: &Metadata) -> bool {

@@ -15,11 +15,11 @@ pub fn mode(_: &Metadata) -> u32 {
     0o755
 }
 
-pub fn set_mode(_: &fs::File, _: u32) -> io::Result<()> {
+pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
     Ok(())
 }
 
-pub fn copy_owner(_: &Metadata, _: &fs::File) -> io::Result<()> {
+pub fn copy_owner(_: &Metadata, _: &Path) -> io::Result<()> {
     Ok(())
 }
 

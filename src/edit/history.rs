@@ -1,0 +1,128 @@
+//! The changes hookman has made for this user, kept so that they can be undone.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::plan::Plan;
+use super::step::{Action, Step, stored_path};
+use crate::host::Host;
+
+const FORMAT: u32 = 1;
+const RECORDS_KEPT: usize = 200;
+
+/// One run of a command that wrote.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Record {
+    format: u32,
+    /// The command, such as `add notify`.
+    pub title: String,
+    pub time: String,
+    pub steps: Vec<Step>,
+    pub created_folders: Vec<Folder>,
+    #[serde(skip)]
+    pub(super) file: PathBuf,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Folder(#[serde(with = "stored_path")] pub PathBuf);
+
+/// A folder of numbered records, private to its owner since settings hold keys.
+pub struct History {
+    pub(super) folder: PathBuf,
+}
+
+impl History {
+    pub fn of(host: &Host) -> Self {
+        Self { folder: host.state_dir.join("history") }
+    }
+
+    /// Newest first.
+    pub fn records(&self) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
+        Ok(self.files()?.into_iter().rev().map(|(_, file)| Record::read(file)))
+    }
+
+    /// A record for changes about to be made, numbered after all the others.
+    pub(super) fn draft(
+        &self,
+        title: &str,
+        steps: Vec<Step>,
+        created: Vec<PathBuf>,
+    ) -> Result<Record> {
+        let number = self.files()?.last().map_or(1, |(number, _)| number + 1);
+        Ok(Record {
+            format: FORMAT,
+            title: title.to_owned(),
+            time: format!("{:.0}", jiff::Timestamp::now()),
+            steps,
+            created_folders: created.into_iter().map(Folder).collect(),
+            file: self.folder.join(format!("{number:08}.json")),
+        })
+    }
+
+    pub(super) fn forget_oldest(&self) -> Result<()> {
+        for (_, file) in self.files()?.iter().rev().skip(RECORDS_KEPT) {
+            fs::remove_file(file)?;
+        }
+        Ok(())
+    }
+
+    /// Oldest first.
+    fn files(&self) -> Result<Vec<(u64, PathBuf)>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(Vec::new());
+            }
+            other => other.with_context(|| format!("cannot read `{}`", self.folder.display()))?,
+        };
+        let numbered = entries.flatten().filter_map(|entry| {
+            Some((entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok()?, entry.path()))
+        });
+        let mut files: Vec<_> = numbered.collect();
+        files.sort();
+        Ok(files)
+    }
+}
+
+impl Record {
+    fn read(file: PathBuf) -> Result<Self> {
+        let context = || format!("cannot read the undo data in `{}`", file.display());
+        let record: Self = serde_json::from_slice(&fs::read(&file).with_context(context)?)
+            .with_context(context)?;
+        ensure!(record.format <= FORMAT, "{}: a newer hookman wrote it", context());
+        Ok(Self { file, ..record })
+    }
+
+    /// The plan that takes this change back, or as much of it as was made.
+    pub fn reversal(&self) -> Result<Plan> {
+        let mut steps = Vec::new();
+        for step in self.steps.iter().rev() {
+            if step.reversed().is_ready()? {
+                steps.push(step.reversed());
+            } else if !step.is_ready()? {
+                bail!(
+                    "`{}` has changed since `hookman {}`, and undoing that would lose the newer change",
+                    step.path.display(),
+                    self.title
+                );
+            }
+        }
+        let folders = self.created_folders.iter().map(|folder| folder.0.clone());
+        Ok(Plan::from_steps(steps, folders.collect()))
+    }
+
+    /// A file's bytes before and after this change.
+    pub fn versions(&self, path: &Path) -> Option<[Option<&[u8]>; 2]> {
+        self.steps.iter().find_map(|step| match &step.action {
+            Action::Content { before, after, .. } if step.path == path => {
+                Some([before.as_deref(), after.as_deref()])
+            }
+            _ => None,
+        })
+    }
+}

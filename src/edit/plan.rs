@@ -1,0 +1,229 @@
+//! Changes that are decided but not yet made.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::step::{Action, Step, mode_of};
+use crate::git::Repository;
+use crate::text::{self, Document};
+
+const NEW_FILE_MODE: u32 = 0o666;
+const MAX_LINKS: usize = 40;
+
+/// A view of the disk with changes laid over it: what is written here is read back from here.
+///
+/// Files are written in the order of their last write and deleted after that, so that a builder
+/// decides what is true when a run is cut short.
+#[derive(Debug, Default, Clone)]
+pub struct Plan {
+    /// Every file read or written; one only read must still be unchanged at the end.
+    steps: Vec<Step>,
+    /// The resolved path of each path that was given.
+    resolved: BTreeMap<PathBuf, PathBuf>,
+    /// Folders to remove if they end up empty.
+    pub spare_folders: Vec<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl Plan {
+    pub(super) fn from_steps(steps: Vec<Step>, spare_folders: Vec<PathBuf>) -> Self {
+        Self { steps, spare_folders, ..Self::default() }
+    }
+
+    /// The file as planned so far.
+    pub fn read(&mut self, path: &Path) -> Result<Option<Document>> {
+        Ok(self.content(path)?.0.as_ref().map(|bytes| Document::decode(path, bytes)))
+    }
+
+    /// The file's text as planned so far; empty if there is no file.
+    pub fn read_text(&mut self, path: &Path) -> Result<String> {
+        Ok(self.read(path)?.map(|document| document.text).unwrap_or_default())
+    }
+
+    /// Replaces a file's text, keeping its encoding, mode and links.
+    pub fn write(&mut self, path: &Path, text: &str) -> Result<()> {
+        let bytes = match self.read(path)? {
+            Some(old) if old.text == text => return Ok(()),
+            Some(old) if old.is_lossy => bail!(
+                "{}:{}: this is not {} text, so an edit would damage it; save the file as UTF-8",
+                path.display(),
+                old.line(old.text.find('\u{fffd}').unwrap_or_default()),
+                old.encoding.name(),
+            ),
+            Some(old) => old.encode(text),
+            None => text.into(),
+        };
+        self.write_bytes(path, Some(bytes))
+    }
+
+    /// Replaces a file's bytes; `None` deletes it.
+    pub fn write_bytes(&mut self, path: &Path, bytes: Option<Vec<u8>>) -> Result<()> {
+        *self.content(path)?.0 = bytes;
+        let index = self.content_index(path)?;
+        self.steps[index..].rotate_left(1);
+        Ok(())
+    }
+
+    pub fn delete(&mut self, path: &Path) -> Result<()> {
+        self.write_bytes(path, None)
+    }
+
+    /// Sets the mode that a file gets, less the umask, if this plan creates it.
+    pub fn set_new_mode(&mut self, path: &Path, mode: u32) -> Result<()> {
+        *self.content(path)?.1 = mode;
+        Ok(())
+    }
+
+    /// Gives the run bit to everyone who may read the file.
+    pub fn make_executable(&mut self, path: &Path) -> Result<()> {
+        let Ok(before) = mode_of(path) else {
+            return self.set_new_mode(path, 0o777);
+        };
+        if before & 0o100 != 0 {
+            return Ok(());
+        }
+        self.push_once(path, Action::Mode { before, after: before | 0o100 | (before & 0o044) >> 2 })
+    }
+
+    /// Changes a tracked file from 100644 to 100755 in git's index, staging nothing else.
+    pub fn make_executable_in_git(&mut self, path: &Path) -> Result<()> {
+        self.push_once(path, Action::IndexRunBit { after: true })
+    }
+
+    /// Something the user should know before agreeing.
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What will be done, in order.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        let is_change = |step: &&Step| !matches!(&step.action, Action::Content { before, after, .. } if before == after);
+        let changes = self.steps.iter().filter(is_change);
+        changes.clone().filter(|step| !step.deletes()).chain(changes.filter(|step| step.deletes()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps().next().is_none()
+    }
+
+    /// Each path as it was given, with the step that changes it.
+    pub fn changes(&self) -> impl Iterator<Item = (&Path, &Step)> {
+        self.steps().map(|step| {
+            let given = self.resolved.iter().find(|(_, resolved)| **resolved == step.path);
+            (given.map_or(&*step.path, |(given, _)| given), step)
+        })
+    }
+
+    /// The first file that someone else has changed since this plan read it.
+    pub fn changed_elsewhere(&self) -> Result<Option<&Path>> {
+        for step in &self.steps {
+            if !step.is_ready()? {
+                return Ok(Some(&step.path));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Writes that a link committed to a repository leads out of its working tree, as
+    /// (link, where the write lands). Such a link is its author's choice, not the user's.
+    pub fn escapes(&self) -> Vec<(&Path, &Path)> {
+        let changed =
+            |(_, lands): &(&PathBuf, &PathBuf)| self.steps().any(|step| step.path == **lands);
+        let mut escapes = Vec::new();
+        for (given, lands) in self.resolved.iter().filter(changed) {
+            let link = given.ancestors().find(|link| link.is_symlink() && leads_out(link, lands));
+            escapes.extend(link.map(|link| (link, lands.as_path())));
+        }
+        escapes
+    }
+
+    fn push_once(&mut self, path: &Path, action: Action) -> Result<()> {
+        let step = Step { path: self.resolve(path)?, action };
+        if !self.steps.contains(&step) {
+            self.steps.push(step);
+        }
+        Ok(())
+    }
+
+    /// A file's planned bytes, and the mode it would be created with.
+    fn content(&mut self, path: &Path) -> Result<(&mut Option<Vec<u8>>, &mut u32)> {
+        let index = self.content_index(path)?;
+        match &mut self.steps[index].action {
+            Action::Content { after, mode, .. } => Ok((after, mode)),
+            _ => unreachable!("`content_index` finds only content steps"),
+        }
+    }
+
+    fn content_index(&mut self, given: &Path) -> Result<usize> {
+        let path = self.resolve(given)?;
+        let is_it =
+            |step: &Step| step.path == path && matches!(step.action, Action::Content { .. });
+        if let Some(index) = self.steps.iter().position(is_it) {
+            return Ok(index);
+        }
+        let before = text::read_bytes(&path)
+            .with_context(|| format!("cannot read `{}`", given.display()))?;
+        let mode = mode_of(&path).unwrap_or(NEW_FILE_MODE);
+        self.steps
+            .push(Step { path, action: Action::Content { after: before.clone(), before, mode } });
+        Ok(self.steps.len() - 1)
+    }
+
+    fn resolve(&mut self, given: &Path) -> Result<PathBuf> {
+        if !self.resolved.contains_key(given) {
+            self.resolved.insert(given.to_owned(), resolve_links(given)?);
+        }
+        Ok(self.resolved[given].clone())
+    }
+}
+
+/// Like `canonicalize`, but the file, or what a link points to, need not exist yet.
+pub fn resolve_links(path: &Path) -> Result<PathBuf> {
+    let mut pending = path.to_owned();
+    let mut missing = Vec::new();
+    let mut links = 0;
+    loop {
+        if let Ok(mut real) = dunce::canonicalize(&pending) {
+            real.extend(missing.iter().rev());
+            return Ok(real);
+        }
+        let (Some(parent), Some(name)) = (pending.parent(), pending.file_name()) else {
+            bail!("`{}` leads through a folder that does not exist", path.display());
+        };
+        pending = match pending.read_link() {
+            Ok(_) if links == MAX_LINKS => bail!("`{}` is a loop of links", path.display()),
+            Ok(target) => {
+                links += 1;
+                parent.join(target)
+            }
+            Err(_) => {
+                missing.push(name.to_owned());
+                parent.to_owned()
+            }
+        };
+    }
+}
+
+fn leads_out(link: &Path, lands: &Path) -> bool {
+    let (Some(parent), Some(name)) = (link.parent(), link.file_name()) else {
+        return false;
+    };
+    let Ok(folder) = resolve_links(parent) else {
+        return true;
+    };
+    let Some(repository) = Repository::discover(&folder) else {
+        return false;
+    };
+    let stays =
+        lands.starts_with(&repository.root) && !lands.starts_with(repository.root.join(".git"));
+    !stays && !repository.tracked(&[folder.join(name)]).is_ok_and(|found| found.is_empty())
+}
