@@ -1,0 +1,4 @@
+#!/bin/sh
+# Tells Claude the branch, uncommitted files and recent commits.
+
+# @LAUNCH@

@@ -1,0 +1,4 @@
+#!/bin/sh
+# Sends a notification when Claude needs attention.
+
+# @LAUNCH@
