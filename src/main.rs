@@ -1,3 +1,10 @@
-fn main() -> std::process::ExitCode {
-    hookman::cli::main()
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    match args.split_first() {
+        // Hooks run before every tool call and answer by exit code, so clap stays out of it.
+        Some((command, rest)) if command == "run" => hookman::runtime::run(rest),
+        _ => hookman::cli::main(),
+    }
 }

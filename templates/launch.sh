@@ -6,4 +6,4 @@ if ! command -v hookman >/dev/null; then
   read -r hookman 2>/dev/null <"${HOME-}/.local/state/hookman/program"
   [ -x "$hookman" ] || hookman=
 fi
-[ -z "$hookman" ] || exec "$hookman" run @NAME@ --scope @SCOPE@
+[ -z "$hookman" ] || exec "$hookman" run @NAME@ --scope @SCOPE@ "$@"
