@@ -4,4 +4,4 @@ mod folder;
 mod records;
 
 pub use folder::{DayFile, Folder, Kind};
-pub use records::{Call, Outcome, Subject, now};
+pub use records::{Call, Outcome, Prompt, Subject, Turn, now};

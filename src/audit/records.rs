@@ -61,6 +61,31 @@ pub enum Outcome {
     Unknown,
 }
 
+/// What stop-summary told the user.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Turn {
+    pub time: String,
+    pub session: String,
+    pub summary: String,
+    /// Every file that changed, also those that the summary leaves out.
+    pub files: Vec<String>,
+    pub prompt_id: String,
+    pub project: String,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Prompt {
+    pub time: String,
+    pub session: String,
+    pub prompt: String,
+    /// It held a credential, and was not sent.
+    pub stopped: bool,
+    pub prompt_id: String,
+    pub project: String,
+}
+
 /// The parts of a call's input that say what it was about.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

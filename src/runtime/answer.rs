@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
+use crate::redact;
+
 /// None of these exits 2: JSON is the one channel, so a reason is never lost.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -28,6 +30,7 @@ impl Answer {
         let json = match self {
             Self::Nothing => return Ok(()),
             Self::Context(text) => {
+                let text = redact::mask(&text);
                 json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})
             }
             Self::Message(text) => json!({"systemMessage": text}),

@@ -1,11 +1,17 @@
 //! One run of one template: its payload and surroundings.
 
+use std::fmt;
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::payload::Payload;
 use super::project::Project;
+use super::sections::Section;
 use crate::host::Host;
+use crate::options::OptionsError;
 use crate::scope::Scope;
+use crate::text;
 
 pub struct Hook {
     pub host: Host,
@@ -13,6 +19,13 @@ pub struct Hook {
     pub scope: Scope,
     pub payload: Payload,
     pub project: Project,
+}
+
+/// A file of the project that Claude has just written.
+pub struct EditedFile {
+    /// With links resolved.
+    pub path: PathBuf,
+    pub relative: PathBuf,
 }
 
 impl Hook {
@@ -27,5 +40,24 @@ impl Hook {
     /// Whether `hookman test` made this call up, so that nothing may be logged or sent.
     pub fn is_test(&self) -> bool {
         self.host.var("HOOKMAN_TEST").is_some()
+    }
+
+    pub fn options<T: Section>(&self) -> Result<T, OptionsError> {
+        T::load(&self.host, self.scope, &self.project.root)
+    }
+
+    /// `None` for a file outside the project, also when a link leads there.
+    pub fn edited_file(&self) -> Option<EditedFile> {
+        let named = self.payload.tool_input["file_path"].as_str()?;
+        let path = self.payload.cwd.as_ref().unwrap_or(&self.host.start).join(named);
+        let path = dunce::canonicalize(path).ok().filter(|path| path.is_file())?;
+        let relative = self.project.relative(&path)?.to_owned();
+        Some(EditedFile { path, relative })
+    }
+}
+
+impl fmt::Display for EditedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text::printable(&self.relative.to_string_lossy()))
     }
 }

@@ -3,15 +3,30 @@
 //! Claude Code reads exit code 2 as "block", so only a template's verdict may block. Any other
 //! failure exits 1, which Claude Code shows to the user and passes over.
 
+mod activity;
 mod answer;
+mod changes;
+mod check;
+mod commands;
+mod commit_review;
+mod context;
+mod formatter;
+mod gate;
+mod globs;
 mod guard;
 mod hook;
 mod logger;
+mod manifest;
+mod notify;
 mod payload;
 mod project;
+mod prompt_log;
+mod proposals;
 mod scopes;
 mod sections;
 mod stdin;
+mod stop_summary;
+mod task;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -20,7 +35,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 
 use self::answer::Answer;
+pub use self::formatter::{FoundFormatter, formatters_in};
 use self::hook::Hook;
+pub use self::proposals::propose_options;
+pub use self::sections::{TemplateOptions, faults_in};
 use crate::scope::Scope;
 use crate::{redact, text};
 
@@ -38,9 +56,26 @@ fn dispatch(args: &[OsString]) -> Result<ExitCode> {
         bail!("name a template to run; `hookman templates` lists them");
     };
     let scope = scope_in(flags)?;
+    if flags.contains(&"--probe") {
+        // How `init` proves that a script reaches hookman.
+        writeln!(std::io::stdout(), "hookman {}", env!("CARGO_PKG_VERSION"))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let template: fn(&Hook) -> Result<Answer> = match name {
         "guard" => return Ok(guard::run(scope)),
+        "commit-review" => return Ok(commit_review::run(scope)),
+        "notify" if flags.contains(&notify::DELIVER_FLAG) => {
+            return notify::deliver().map(|()| ExitCode::SUCCESS);
+        }
+        "check" if flags.contains(&"--async") => |hook| check::run(hook, true),
+        "check" => |hook| check::run(hook, false),
+        "context" => context::run,
+        "formatter" => formatter::run,
+        "gate" => gate::run,
         "logger" => logger::run,
+        "notify" => notify::run,
+        "prompt-log" => prompt_log::run,
+        "stop-summary" => stop_summary::run,
         _ => bail!("there is no template `{name}`; `hookman templates` lists them"),
     };
     let hook = Hook::receive(scope)?;

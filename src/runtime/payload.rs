@@ -33,6 +33,11 @@ pub struct Payload {
     pub error: String,
     #[serde(deserialize_with = "or_default")]
     pub is_interrupt: bool,
+
+    pub prompt: String,
+    #[serde(deserialize_with = "or_default")]
+    pub message: String,
+    pub stop_hook_active: bool,
 }
 
 impl Payload {

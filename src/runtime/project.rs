@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::git::Repository;
 use crate::host::Host;
 use crate::scope::Scope;
+use crate::{redact, text};
 
 #[derive(Debug)]
 pub struct Project {
@@ -22,7 +23,11 @@ impl Project {
     /// Starts no process. `cwd` is the payload's.
     pub fn locate(host: &Host, scope: Scope, cwd: Option<&Path>) -> Self {
         let cwd = cwd.unwrap_or(&host.start);
-        let start = host.var("CLAUDE_PROJECT_DIR").map_or(cwd, Path::new).to_owned();
+        Self::started_in(host, scope, host.var("CLAUDE_PROJECT_DIR").map_or(cwd, Path::new), cwd)
+    }
+
+    pub fn started_in(host: &Host, scope: Scope, start: &Path, cwd: &Path) -> Self {
+        let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
         // A repository of dotfiles does not make the whole home folder one project.
         let is_project = |found: &Repository| found.root != host.home || start == host.home;
         let Some(started_in) = Repository::discover(&start).filter(is_project) else {
@@ -39,5 +44,28 @@ impl Project {
             .unwrap_or(started_in);
         let (root, main) = (within(&repository.root), within(repository.main_root()));
         Self { start, root, main, repository: Some(repository) }
+    }
+
+    /// A file's path inside the project, in this checkout or the main one.
+    pub fn relative<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        file.strip_prefix(&self.root).or_else(|_| file.strip_prefix(&self.main)).ok()
+    }
+
+    /// A path as the user knows it, masked and safe to print.
+    pub fn display(&self, file: &Path) -> String {
+        let name = self.relative(file).unwrap_or(file).to_string_lossy();
+        text::printable(&redact::mask(&name)).into_owned()
+    }
+
+    /// `folder` and those above it whose config can apply to it: up to the top of its own
+    /// checkout, or of the project where there is no git.
+    pub fn packages_around<'a>(
+        &self,
+        folder: &'a Path,
+    ) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let is_top = |above: &Path| {
+            above.join(".git").exists() || (self.repository.is_none() && above == self.root)
+        };
+        folder.ancestors().take(folder.ancestors().position(is_top).map_or(0, |top| top + 1))
     }
 }

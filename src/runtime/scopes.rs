@@ -21,6 +21,17 @@ pub fn working_scope(hook: &Hook, name: &str) -> Option<Scope> {
     Scope::ALL.into_iter().rev().find(|&scope| runs_in(hook, name, scope))
 }
 
+/// Whether any scope holds a template's script, running or not.
+pub fn may_be_installed(hook: &Hook, name: &str) -> bool {
+    let Hook { host, project, .. } = hook;
+    let has_it = |scope: Scope, folder| {
+        scope.scripts_folder(host, folder).join(format!("{name}.sh")).exists()
+    };
+    Scope::ALL
+        .into_iter()
+        .any(|scope| has_it(scope, &project.start) || has_it(scope, &project.main))
+}
+
 /// Costs only a `stat` or two where the template is not installed.
 fn runs_in(hook: &Hook, name: &str, scope: Scope) -> bool {
     let Hook { host, project, .. } = hook;

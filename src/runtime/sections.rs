@@ -2,11 +2,57 @@
 
 use std::path::Path;
 
+use std::time::Duration;
+
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::check::CheckOptions;
+use super::commit_review::CommitReviewOptions;
+use super::formatter::FormatterOptions;
+use super::gate::GateOptions;
+use super::logger::LoggerOptions;
+use super::notify::NotifyOptions;
+use super::prompt_log::PromptLogOptions;
+
 use crate::host::Host;
-use crate::options::{Options, OptionsError};
+use crate::options::{Layer, Options, OptionsError};
 use crate::scope::Scope;
+
+/// Every section but the guard's, for the editors' schema.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "kebab-case")]
+pub struct TemplateOptions {
+    pub formatter: Option<FormatterOptions>,
+    pub logger: Option<LoggerOptions>,
+    pub notify: Option<NotifyOptions>,
+    pub prompt_log: Option<PromptLogOptions>,
+    pub check: Option<CheckOptions>,
+    pub gate: Option<GateOptions>,
+    pub commit_review: Option<CommitReviewOptions>,
+}
+
+/// What a template would refuse in each of those sections of one file.
+pub fn faults_in(layer: &Layer) -> Vec<OptionsError> {
+    fn fault<T: Section>(layer: &Layer) -> Option<OptionsError> {
+        layer.section::<T>(T::NAME).err()
+    }
+    let checks = [
+        fault::<FormatterOptions>,
+        fault::<LoggerOptions>,
+        fault::<NotifyOptions>,
+        fault::<PromptLogOptions>,
+        fault::<CheckOptions>,
+        fault::<GateOptions>,
+        fault::<CommitReviewOptions>,
+    ];
+    checks.iter().filter_map(|check| check(layer)).collect()
+}
+
+/// A `timeout` option as a duration.
+pub fn seconds(option: Option<u32>, default: u32, most: u32) -> Duration {
+    Duration::from_secs(option.unwrap_or(default).clamp(1, most).into())
+}
 
 pub trait Section: DeserializeOwned + Default {
     const NAME: &str;

@@ -1,0 +1,81 @@
+//! An activity in a few lines that a person takes in at a glance.
+
+use std::path::PathBuf;
+
+use super::{Activity, Step, test_runs};
+use crate::audit::Outcome;
+use crate::redact;
+use crate::runtime::project::Project;
+use crate::text::{count, printable};
+
+const MOST_FILES: usize = 6;
+const MOST_CALLS: usize = 3;
+const MOST_COMMAND_BYTES: usize = 60;
+
+impl Activity {
+    /// Masked, and safe to print.
+    pub fn describe(&self, project: &Project) -> String {
+        let commands: Vec<_> =
+            self.steps.iter().filter(|step| step.ran() && step.command.is_some()).collect();
+        let failed: Vec<_> =
+            self.steps.iter().filter(|step| step.outcome == Outcome::Failed).collect();
+        let stopped: Vec<_> = self.steps.iter().filter(|step| !step.ran()).collect();
+
+        let mut lines = vec![count(self.steps.len(), "tool call")];
+        if !self.changed.is_empty() {
+            let files = list_files(project, &self.changed);
+            lines.push(format!("Changed {}: {files}", count(self.changed.len(), "file")));
+        }
+        let groups = [
+            (format!("Ran {}", count(commands.len(), "command")), commands),
+            (format!("{} failed", count(failed.len(), "call")), failed),
+            (format!("{} stopped", count(stopped.len(), "call")), stopped),
+        ];
+        for (heading, steps) in groups.into_iter().filter(|(_, steps)| !steps.is_empty()) {
+            let names = steps.iter().map(|step| step.name(project));
+            lines.push(format!("{heading}: {}", some_of(names, MOST_CALLS)));
+        }
+        lines.extend(self.untested(project).map(str::to_owned));
+        lines.join("\n")
+    }
+
+    fn untested(&self, project: &Project) -> Option<&'static str> {
+        let is_source =
+            |file: &std::path::Path| test_runs::is_source(file) && project.relative(file).is_some();
+        let is_blind = !self.has_subagents && self.steps.iter().any(Step::is_subagent);
+        if is_blind || !self.changed.iter().any(|file| is_source(file)) {
+            return None;
+        }
+        let tests =
+            |step: &Step| step.ran() && step.command.as_deref().is_some_and(test_runs::runs_tests);
+        let Some(last_run) = self.steps.iter().rposition(tests) else {
+            return Some("Source was edited and no tests were run");
+        };
+        let edited_since = self.steps[last_run..].iter().filter_map(Step::edited).any(is_source);
+        edited_since.then_some("Source was edited after the last test run")
+    }
+}
+
+impl Step {
+    fn name(&self, project: &Project) -> String {
+        match (&self.command, &self.file) {
+            (Some(command), _) => {
+                let command = redact::excerpt(command.trim(), MOST_COMMAND_BYTES);
+                let cut = command.split_once('\n').map(|(first, _)| format!("{first}…"));
+                format!("`{}`", printable(&cut.unwrap_or(command)))
+            }
+            (None, Some(file)) => format!("{} {}", printable(&self.tool), project.display(file)),
+            (None, None) => printable(&self.tool).into_owned(),
+        }
+    }
+}
+
+pub fn list_files(project: &Project, files: &[PathBuf]) -> String {
+    some_of(files.iter().map(|file| project.display(file)), MOST_FILES)
+}
+
+fn some_of(names: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let left_out = names.len().saturating_sub(most);
+    let listed = names.take(most).collect::<Vec<_>>().join(", ");
+    if left_out == 0 { listed } else { format!("{listed} and {left_out} more") }
+}

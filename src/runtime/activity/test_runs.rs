@@ -1,0 +1,47 @@
+//! Which files are source, and which commands run tests.
+
+use std::path::Path;
+
+use crate::runtime::commands::{self, Invocation};
+use crate::shell::{listed, program_name};
+
+const SOURCE: &str = "c cc cpp cs cxx clj dart ex exs go h hpp hs java js jsx cjs mjs kt lua m ml \
+    php py rb rs scala svelte swift ts tsx cts mts vue zig";
+const RUNNERS: &str = "pytest py.test unittest tox nox jest vitest mocha ava karma phpunit pest \
+    rspec ctest bats gotestsum";
+/// Programs that run tests when an argument says so.
+const LAUNCHERS: &str = "cargo go npm pnpm yarn bun deno node make just task mvn mvnw gradle \
+    gradlew dotnet mix swift zig bazel composer php rake rails sbt flutter dart stack cabal lein \
+    turbo nx ng playwright cypress hatch python python3 sh bash meson ninja";
+
+pub fn is_source(file: &Path) -> bool {
+    file.extension().and_then(|extension| extension.to_str()).is_some_and(|it| listed(SOURCE, it))
+}
+
+pub fn runs_tests(command: &str) -> bool {
+    commands::invocations(command).iter().any(is_test_run)
+}
+
+fn is_test_run(invocation: &Invocation) -> bool {
+    let program = invocation.program();
+    let arguments = invocation.words.get(1..).unwrap_or_default();
+    let installs = arguments.first().is_some_and(|first| listed("add i install require", first));
+    // A bare `test` is the shell's own.
+    (names_tests(program) && invocation.words[0] != "test")
+        || (listed(LAUNCHERS, program)
+            && !installs
+            && arguments.iter().any(|word| {
+                names_tests(program_name(word))
+                    || (word == "t" && listed("npm pnpm cargo", program))
+            }))
+        || (program == "make" && arguments.iter().any(|word| word == "check"))
+}
+
+/// A runner, or a name such as `test:unit` or `run-tests.sh`.
+fn names_tests(name: &str) -> bool {
+    listed(RUNNERS, name)
+        || (name != "--tests"
+            && name
+                .split(['-', '_', ':', '.'])
+                .any(|part| listed("test tests nextest spec e2e", part)))
+}

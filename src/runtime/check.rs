@@ -1,0 +1,79 @@
+//! The check template: after an edit, the project's lint or tests for that file.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::answer::Answer;
+use super::globs::Globs;
+use super::hook::Hook;
+use super::sections::{Section, seconds};
+use super::{formatter, task};
+
+const DEFAULT_SECONDS: u32 = 60;
+const DEFAULT_ASYNC_SECONDS: u32 = 300;
+/// For all of a file's commands; with the formatter's time, less than the settings entry's.
+const MOST_SECONDS: u32 = 540;
+
+/// Commands to run after Claude edits a file. Claude is told only of failures.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CheckOptions {
+    /// Every entry that matches the file runs, in order.
+    commands: Vec<Check>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+struct Check {
+    /// The files to check.
+    files: Globs,
+    /// A shell command; `{file}` is the edited file and `{dir}` its folder.
+    run: String,
+    /// Whether Claude works on while it runs, and hears of a failure later.
+    #[serde(default, rename = "async")]
+    is_async: bool,
+    /// Seconds allowed. Default: 60, or 300 with `async`.
+    timeout: Option<u32>,
+}
+
+impl Section for CheckOptions {
+    const NAME: &str = "check";
+
+    fn merge(&mut self, later: Self) {
+        self.commands.extend(later.commands);
+    }
+}
+
+/// The settings call this twice for each edit: once for Claude to wait on, once with `--async`.
+pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
+    let Some(file) = hook.edited_file() else { return Ok(Answer::Nothing) };
+    let mut checks = match hook.options::<CheckOptions>() {
+        Ok(options) => options.commands,
+        Err(_) if is_async => return Ok(Answer::Nothing),
+        Err(error) => return Ok(Answer::Context(format!("hookman check did not run: {error}"))),
+    };
+    checks.retain(|check| check.is_async == is_async && check.files.matches(&file.relative));
+    if checks.is_empty() {
+        return Ok(Answer::Nothing);
+    }
+    formatter::finish_first(hook, &file);
+
+    let deadline = Instant::now() + seconds(None, MOST_SECONDS, MOST_SECONDS);
+    let default = if is_async { DEFAULT_ASYNC_SECONDS } else { DEFAULT_SECONDS };
+    let (mut ran, mut failures) = (Vec::new(), Vec::new());
+    for Check { run, timeout, .. } in &checks {
+        if ran.contains(&run) {
+            continue;
+        }
+        ran.push(run);
+        let left = deadline.saturating_duration_since(Instant::now());
+        let timeout = seconds(*timeout, default, MOST_SECONDS).min(left);
+        let mut command = task::shell_command(&hook.host, &hook.project, run, Some(&file.path));
+        if let Err(how) = task::run(&mut command, b"", timeout) {
+            failures.push(format!("After the edit to {file}, `{run}` {how}"));
+        }
+    }
+    Ok(if failures.is_empty() { Answer::Nothing } else { Answer::Context(failures.join("\n\n")) })
+}

@@ -1,0 +1,158 @@
+//! The formatter template: the edited file, through the formatter that its project uses.
+
+mod detect;
+mod rustfmt;
+mod table;
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use self::detect::{FoundFormatter, formatters_in};
+use super::answer::Answer;
+use super::check::CheckOptions;
+use super::globs::Globs;
+use super::hook::{EditedFile, Hook};
+use super::sections::{Section, seconds};
+use super::{scopes, task};
+use crate::platform;
+use crate::scope::Scope;
+
+const DEFAULT_SECONDS: u32 = 20;
+/// Less than the settings entry's timeout.
+const MOST_SECONDS: u32 = 55;
+/// Folders of other people's code.
+const NOT_OURS: &[&str] = &[".git", "node_modules", ".venv", "site-packages"];
+/// How many lock files all edited files share.
+const LOCKS: u64 = 64;
+
+/// Formatting each file that Claude edits.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct FormatterOptions {
+    /// Your own formatters. The first that matches a file is used instead of a built-in one.
+    commands: Vec<OwnFormatter>,
+    /// Files to leave as Claude wrote them.
+    exclude: Globs,
+    /// Seconds allowed, at most 55. Default: 20.
+    timeout: Option<u32>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+struct OwnFormatter {
+    /// The files to format.
+    files: Globs,
+    /// A shell command that rewrites `{file}`, which comes last if it is not named.
+    run: String,
+}
+
+impl Section for FormatterOptions {
+    const NAME: &str = "formatter";
+
+    fn merge(&mut self, later: Self) {
+        self.commands.splice(..0, later.commands);
+        self.exclude.extend(later.exclude);
+        self.timeout = later.timeout.or(self.timeout);
+    }
+}
+
+pub fn run(hook: &Hook) -> Result<Answer> {
+    let Some(file) = hook.edited_file() else { return Ok(Answer::Nothing) };
+    let result = match scopes::may_be_installed(hook, CheckOptions::NAME) {
+        true => format_once(hook, hook.scope, &file),
+        false => format(hook, hook.scope, &file),
+    };
+    Ok(match result {
+        Ok(()) => Answer::Nothing,
+        Err(why) => {
+            Answer::Context(format!("The edit to {file} was saved but not formatted: {why}"))
+        }
+    })
+}
+
+/// Returns once this edit has been formatted, if it is going to be.
+///
+/// Hooks start together, so the formatter may not have begun; then its work is done here.
+pub fn finish_first(hook: &Hook, file: &EditedFile) {
+    if let Some(scope) = scopes::working_scope(hook, FormatterOptions::NAME) {
+        // A failure is the formatter's own to report.
+        format_once(hook, scope, file).ok();
+    }
+}
+
+/// Formats under a lock, unless another hook of this call already has.
+fn format_once(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
+    let stamp = || {
+        let state = file.path.metadata().ok().map(|now| (now.len(), now.modified().ok()));
+        format!("{} {:?} {state:?}", hook.payload.tool_use_id, file.path)
+    };
+    // A state folder that cannot be written must not keep the file from being formatted.
+    let Ok(mut lock) = lock(hook, &file.path) else { return format(hook, scope, file) };
+    if io::read_to_string(&lock).is_ok_and(|last| last == stamp()) {
+        return Ok(());
+    }
+    format(hook, scope, file)?;
+    lock.set_len(0)
+        .and_then(|()| lock.rewind())
+        .and_then(|()| lock.write_all(stamp().as_bytes()))
+        .ok();
+    Ok(())
+}
+
+fn lock(hook: &Hook, file: &Path) -> io::Result<File> {
+    let mut hasher = DefaultHasher::new();
+    file.hash(&mut hasher);
+    let folder = hook.host.state_dir.join("formatting");
+    platform::create_private_folder(&folder)?;
+    let path = folder.join((hasher.finish() % LOCKS).to_string());
+    let lock = platform::file_options(0o600).read(true).write(true).create(true).open(path)?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+fn format(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
+    let Hook { host, project, .. } = hook;
+    let options =
+        FormatterOptions::load(host, scope, &project.root).map_err(|error| error.to_string())?;
+    let is_foreign = file.relative.iter().any(|part| NOT_OURS.iter().any(|name| part == *name));
+    if is_foreign || options.exclude.matches(&file.relative) {
+        return Ok(());
+    }
+    let timeout = seconds(options.timeout, DEFAULT_SECONDS, MOST_SECONDS);
+    if let Some(own) = options.commands.iter().find(|own| own.files.matches(&file.relative)) {
+        let names_file = own.run.contains("{file}") || own.run.contains("{dir}");
+        let written = format!("{}{}", own.run.trim_end(), if names_file { "" } else { " {file}" });
+        let mut command = task::shell_command(host, project, &written, Some(&file.path));
+        return task::run(&mut command, b"", timeout)
+            .map(drop)
+            .map_err(|how| format!("`{}` {how}", own.run));
+    }
+    let Some(found) = detect::for_file(host, project, &file.path) else { return Ok(()) };
+    run_built_in(hook, &found, &file.path, timeout)
+        .map_err(|how| format!("`{}` {how}", found.name()))
+}
+
+fn run_built_in(
+    hook: &Hook,
+    found: &FoundFormatter,
+    file: &Path,
+    timeout: Duration,
+) -> Result<(), String> {
+    let Some(program) = &found.program else { return Ok(()) };
+    let mut command = Command::new(program);
+    if found.name() == table::RUSTFMT {
+        return rustfmt::format(command, &hook.project, file, timeout);
+    }
+    let with_ignore_file = found.formatter.ignore_file.and_then(|name| {
+        hook.project.packages_around(file.parent()?).find(|folder| folder.join(name).is_file())
+    });
+    command.current_dir(with_ignore_file.unwrap_or(&found.folder));
+    task::run(command.args(found.formatter.arguments).arg(file), b"", timeout).map(drop)
+}
