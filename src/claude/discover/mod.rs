@@ -1,0 +1,105 @@
+//! Finding and reading the files that hooks are written in.
+
+mod frontmatter;
+mod marketplace;
+mod plugins;
+mod settings;
+mod trust;
+
+use std::collections::HashMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Fault, FaultKind, Owner, Plugin, Source, SourceKind};
+use crate::edit::resolve_links;
+use crate::git::Repository;
+use crate::host::Host;
+use crate::text::Document;
+
+/// Where to look, beyond what the host says.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs {
+    /// The file given to Claude Code as `--settings`.
+    pub settings: Option<PathBuf>,
+    /// Stands in for the system's folder of managed settings.
+    pub managed_dir: Option<PathBuf>,
+    /// Contents to read in place of the disk's; `None` for no file. A path may be the source's own,
+    /// or that with its links resolved.
+    pub replaced: HashMap<PathBuf, Option<Vec<u8>>>,
+}
+
+pub(super) struct Finder<'a> {
+    host: &'a Host,
+    inputs: &'a Inputs,
+    repository: Option<Repository>,
+    pub trust: trust::Trust,
+    /// The plugins that load, whose skills count too.
+    active_plugins: Vec<Arc<Plugin>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(host: &'a Host, inputs: &'a Inputs) -> Self {
+        let repository = Repository::discover(&host.start);
+        let trust = trust::Trust::read(host, repository.as_ref());
+        Self { host, inputs, repository, trust, active_plugins: Vec::new() }
+    }
+
+    fn document(&self, path: &Path) -> io::Result<Option<Document>> {
+        let replaced = &self.inputs.replaced;
+        let resolved = || replaced.get(&resolve_links(path).ok()?);
+        match replaced.get(path).or_else(|| (!replaced.is_empty()).then(resolved)?) {
+            Some(bytes) => Ok(bytes.as_ref().map(|bytes| Document::decode(path, bytes))),
+            None => Document::read(path),
+        }
+    }
+
+    fn json_source(&self, kind: SourceKind, owner: Owner, path: PathBuf) -> Source {
+        let mut source = Source::new(kind, owner, path);
+        match self.document(&source.path) {
+            Ok(document) => source.document = document.map(Arc::new),
+            Err(error) => {
+                let kind = match error.kind() {
+                    io::ErrorKind::FileTooLarge if source.kind == SourceKind::Settings => {
+                        FaultKind::TooLarge
+                    }
+                    _ => FaultKind::Unreadable(error.to_string()),
+                };
+                source.faults.push(Fault::new(kind, &(0..0), source.loss_if_unreadable()));
+            }
+        }
+        source.parse_json();
+        source
+    }
+
+    fn managed_dir(&self) -> PathBuf {
+        let system = if cfg!(target_os = "macos") {
+            "/Library/Application Support/ClaudeCode"
+        } else if cfg!(windows) {
+            r"C:\Program Files\ClaudeCode"
+        } else {
+            "/etc/claude-code"
+        };
+        self.inputs.managed_dir.clone().unwrap_or_else(|| system.into())
+    }
+}
+
+/// What a folder holds, by name, less hidden files.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort_unstable();
+    paths
+}
+
+/// One of Claude Code's own records. One that cannot be read counts as absent.
+fn record<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_str(&Document::read(path).ok()??.text).ok()
+}
+
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    let resolved = |path| dunce::canonicalize(path).ok();
+    one == other || resolved(one).is_some_and(|one| Some(one) == resolved(other))
+}

@@ -1,0 +1,311 @@
+//! Walks a source's tree, collecting its hooks and what is wrong with them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{
+    Event, Fault, FaultKind, HandlerType, Hook, Loss, Matcher, Owner, Reason, Source, SourceKind,
+    Step, handler, parked,
+};
+use crate::json::{Kind, Member, Node};
+use crate::text::Span;
+
+/// Adds the faults of `source`'s entries to it, and returns its hooks.
+pub(super) fn read(source: &mut Source, index: usize) -> Vec<Hook> {
+    let mut faults = std::mem::take(&mut source.faults);
+    let mut reader =
+        Reader { source, index, faults: &mut faults, hooks: Vec::new(), path: Vec::new() };
+    if let Some(tree) = &source.tree {
+        reader.file(tree);
+    }
+    let hooks = reader.hooks;
+    source.faults = faults;
+    hooks
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    index: usize,
+    faults: &'a mut Vec<Fault>,
+    hooks: Vec<Hook>,
+    path: Vec<Step>,
+}
+
+/// What stands above the part being read.
+#[derive(Clone, Default)]
+struct Above<'a> {
+    event_name: &'a str,
+    event_span: Span,
+    /// Whether a malformed entry here voids the file.
+    is_gate: bool,
+    /// Why everything here is already lost.
+    lost: Option<Reason>,
+}
+
+impl<'a> Reader<'a> {
+    fn file(&mut self, tree: &'a Node) {
+        if let SourceKind::Marketplace(entry) = self.source.kind {
+            self.path = vec![Step::Key("plugins".into()), Step::Index(entry)];
+            let entry = tree.get("plugins").and_then(|plugins| plugins.items().get(entry));
+            return self.members(entry.unwrap_or(tree), &Above::default(), Self::plugin_key);
+        }
+        let read =
+            if self.source.kind == SourceKind::Manifest { Self::plugin_key } else { Self::key };
+        self.members(tree, &Above::default(), read);
+    }
+
+    /// A top-level key of settings, a hooks file or frontmatter.
+    fn key(&mut self, member: &'a Member, above: &Above<'a>) {
+        if member.key == "hooks" {
+            return self.events(&member.value, above);
+        }
+        let is_fatal = self.source.owner != Owner::Managed && parked::could_be_guard(member);
+        if is_fatal || parked::holds_hooks(member, parked::DEPTH) {
+            self.misplaced(member, above, is_fatal);
+        }
+    }
+
+    /// A plugin's `hooks` is a table of events, a path, or a list of either.
+    fn plugin_key(&mut self, member: &'a Member, above: &Above<'a>) {
+        match member.value.kind {
+            _ if member.key != "hooks" => {}
+            Kind::Object(_) => self.events(&member.value, above),
+            _ => self.items(&member.value, |reader, item| {
+                if item.is_object() {
+                    reader.events(item, above);
+                }
+            }),
+        }
+    }
+
+    fn events(&mut self, node: &'a Node, above: &Above<'a>) {
+        if node.is_object() && !parked::is_group(node) {
+            return self.members(node, above, Self::event_key);
+        }
+        if node.kind != Kind::Null {
+            let is_gate = node.is_object() || node.items().iter().any(Node::is_object);
+            let mut above = Above { is_gate, event_span: node.span.clone(), ..above.clone() };
+            self.lose(&mut above, FaultKind::HooksNotObject, &node.span, Loss::Key);
+            self.groups(node, &above);
+        }
+    }
+
+    fn event_key(&mut self, member: &'a Member, above: &Above<'a>) {
+        let event = Event::named(&member.key);
+        let hides_guard = parked::event_hides_guard(member);
+        let is_table = member.value.members().iter().any(parked::is_event_with_entries);
+        if is_table {
+            return self.misplaced(member, above, hides_guard);
+        }
+        let mut above = Above { is_gate: hides_guard, ..above.under(member) };
+        if event.is_none() {
+            let unknown = FaultKind::UnknownEvent(member.key.clone());
+            self.lose(&mut above, unknown, &member.key_span, Loss::Key);
+            if member.value.as_str().is_some() && Event::nearest(&member.key).is_none() {
+                return;
+            }
+        } else if hides_guard {
+            let misplaced = FaultKind::Misplaced(member.key.clone());
+            self.lose(&mut above, misplaced, &member.key_span, Loss::Key);
+        }
+        above.is_gate = event.is_some_and(Event::is_gate);
+        self.event_value(&member.value, above);
+    }
+
+    fn event_value(&mut self, value: &'a Node, mut above: Above<'a>) {
+        if !value.is_array() && value.kind != Kind::Null {
+            self.lose(&mut above, FaultKind::EventNotArray, &value.span, Loss::Key);
+        }
+        self.groups(value, &above);
+    }
+
+    fn misplaced(&mut self, member: &'a Member, above: &Above<'a>, is_fatal: bool) {
+        let mut above = Above { is_gate: is_fatal, ..above.clone() };
+        let misplaced = FaultKind::Misplaced(member.key.clone());
+        self.lose(&mut above, misplaced, &member.key_span, Loss::Key);
+        above.event_span = member.key_span.clone();
+        above.is_gate = false;
+        self.search_member(member, &above);
+    }
+
+    fn search_member(&mut self, member: &'a Member, above: &Above<'a>) {
+        let is_near_event = member.value.is_array() && Event::nearest(&member.key).is_some();
+        if is_near_event && !member.value.items().is_empty() {
+            self.event_value(&member.value, above.under(member));
+        } else if !parked::is_opaque(&member.key) {
+            self.search(&member.value, above);
+        }
+    }
+
+    /// Finds the hooks in a value that should hold none.
+    fn search(&mut self, node: &'a Node, above: &Above<'a>) {
+        if parked::is_group(node) {
+            return self.group(node, above);
+        }
+        self.items(node, |reader, item| reader.search(item, above));
+        self.members(node, above, Self::search_member);
+    }
+
+    /// An array of groups, or a lone one where the array should be.
+    fn groups(&mut self, node: &'a Node, above: &Above<'a>) {
+        if node.as_str().is_some() {
+            self.push(node, node, &(None, Matcher::All), above);
+        } else if node.get("hooks").is_some() || HandlerType::of(node).is_some() {
+            self.group(node, above);
+        }
+        self.items(node, |reader, group| reader.group(group, above));
+    }
+
+    fn group(&mut self, group: &'a Node, above: &Above<'a>) {
+        let mut above = above.clone();
+        if let Some(event) = group.get("event").filter(|_| above.event_name.is_empty()) {
+            above.event_name = event.as_str().unwrap_or_default();
+            above.event_span = event.span.clone();
+        }
+        if !group.is_object() {
+            self.lose(&mut above, FaultKind::GroupNotObject, &group.span, Loss::Group);
+            return self.groups(group, &above);
+        }
+        let is_flat = HandlerType::of(group).is_some();
+        match group.get("hooks") {
+            Some(hooks) if hooks.is_array() => {}
+            None if is_flat => {
+                self.lose(&mut above, FaultKind::FlatEntry, &group.span, Loss::Group)
+            }
+            hooks => {
+                let span = &hooks.unwrap_or(group).span;
+                self.lose(&mut above, FaultKind::HandlersNotArray, span, Loss::Group);
+            }
+        }
+        let matcher = self.matcher(group, &mut above);
+        if is_flat {
+            let mut above = Above { is_gate: false, ..above.clone() };
+            if group.get("hooks").is_some() {
+                self.lose(&mut above, FaultKind::FlatEntry, &group.span, Loss::Handler);
+            }
+            self.push(group, group, &matcher, &above);
+        }
+        self.members(group, &above, |reader, member, above| match member.key.as_str() {
+            "hooks" => reader.handlers(&member.value, group, &matcher, above),
+            "matcher" => {}
+            _ if is_flat => {}
+            key => {
+                let unknown = FaultKind::UnknownField(key.to_owned());
+                reader.note(above, Fault::new(unknown, &member.key_span, Loss::Nothing));
+            }
+        });
+    }
+
+    fn matcher(&mut self, group: &Node, above: &mut Above<'a>) -> GroupMatcher {
+        let Some(written) = group.get("matcher") else { return (None, Matcher::All) };
+        if written.as_str().is_none() {
+            self.lose(above, FaultKind::MatcherNotString, &written.span, Loss::Group);
+        }
+        let matcher = Matcher::parse(written.as_str().unwrap_or_default(), self.event(above));
+        if let Matcher::Invalid(cause) = &matcher {
+            let invalid = FaultKind::InvalidRegex(cause.clone());
+            let reason = self.note(above, Fault::new(invalid, &written.span, Loss::Group));
+            above.lost = above.lost.take().or(reason);
+        }
+        (Some(Arc::new(written.clone())), matcher)
+    }
+
+    fn handlers(
+        &mut self,
+        list: &'a Node,
+        group: &Node,
+        matcher: &GroupMatcher,
+        above: &Above<'a>,
+    ) {
+        let read = |reader: &mut Self, handler: &'a Node| {
+            let mut above = above.clone();
+            for (kind, span) in handler::faults(handler) {
+                if matches!(kind, FaultKind::UnknownField(_)) {
+                    reader.note(&above, Fault::new(kind, &span, Loss::Nothing));
+                } else {
+                    reader.lose(&mut above, kind, &span, Loss::Handler);
+                }
+            }
+            reader.push(handler, group, matcher, &above);
+        };
+        match list.kind {
+            Kind::Object(_) | Kind::String(_) => read(self, list),
+            _ => self.items(list, read),
+        }
+    }
+
+    fn push(&mut self, handler: &Node, group: &Node, matcher: &GroupMatcher, above: &Above<'a>) {
+        self.hooks.push(Hook {
+            id: String::new(),
+            source: self.index,
+            event_name: above.event_name.to_owned(),
+            event: self.event(above),
+            event_span: above.event_span.clone(),
+            group_span: group.span.clone(),
+            written_matcher: matcher.0.clone(),
+            matcher: matcher.1.clone(),
+            handler: handler.clone(),
+            path: self.path.clone(),
+            unloaded: above.lost.clone(),
+        });
+    }
+
+    fn event(&self, above: &Above) -> Option<&'static Event> {
+        match (&self.source.kind, above.event_name) {
+            (SourceKind::Agent(_), "Stop") => Event::named("SubagentStop"),
+            (_, name) => Event::named(name),
+        }
+    }
+
+    /// Records a fault that loses what is below it, or the whole file if that guards permissions.
+    fn lose(&mut self, above: &mut Above, kind: FaultKind, span: &Span, least: Loss) {
+        let loses = if above.is_gate { self.source.loss_if_gate_is_broken() } else { least };
+        let reason = self.note(above, Fault::new(kind, span, loses));
+        above.lost = above.lost.take().or(reason);
+    }
+
+    fn note(&mut self, above: &Above, fault: Fault) -> Option<Reason> {
+        // Claude Code never sees the earlier value of a repeated key, so nothing in it is a fault.
+        if matches!(above.lost, Some(Reason::RepeatedKey(_))) {
+            return None;
+        }
+        self.faults.push(fault);
+        Some(Reason::Fault { source: self.index, fault: self.faults.len() - 1 })
+    }
+
+    fn members(
+        &mut self,
+        object: &'a Node,
+        above: &Above<'a>,
+        mut read: impl FnMut(&mut Self, &'a Member, &Above<'a>),
+    ) {
+        let last: HashMap<_, _> = object.members().iter().map(|each| (&each.key, each)).collect();
+        for member in object.members() {
+            let winner = &last[&member.key].key_span;
+            let mut above = above.clone();
+            if *winner != member.key_span {
+                above.lost = Some(Reason::RepeatedKey(winner.clone()));
+            }
+            self.path.push(Step::Key(member.key.clone()));
+            read(self, member, &above);
+            self.path.pop();
+        }
+    }
+
+    fn items(&mut self, array: &'a Node, mut read: impl FnMut(&mut Self, &'a Node)) {
+        for (index, item) in array.items().iter().enumerate() {
+            self.path.push(Step::Index(index));
+            read(self, item);
+            self.path.pop();
+        }
+    }
+}
+
+/// A group's matcher, as written and as read.
+type GroupMatcher = (Option<Arc<Node>>, Matcher);
+
+impl<'a> Above<'a> {
+    fn under(&self, event: &'a Member) -> Self {
+        Self { event_name: &event.key, event_span: event.key_span.clone(), ..self.clone() }
+    }
+}

@@ -1,0 +1,45 @@
+//! The variables that Claude Code adds to a hook's environment.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use super::{HookSet, Owner, Source, SourceKind};
+use crate::json::Kind;
+use crate::scope::Scope;
+
+/// What a project may not change, since it would move the user's own files.
+const USERS_OWN: &[&str] =
+    &["HOME", "TMPDIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_TMPDIR", "XDG_CONFIG_HOME"];
+
+impl HookSet {
+    /// What a hook of `source` gets on top of Claude Code's own environment: the merged `env`
+    /// setting, unexpanded, then `CLAUDE_PROJECT_DIR` and any `CLAUDE_PLUGIN_*` folders.
+    pub fn env(&self, source: &Source) -> BTreeMap<String, OsString> {
+        let mut env = BTreeMap::new();
+        for settings in self.sources.iter().take_while(|each| each.kind == SourceKind::Settings) {
+            let is_users = matches!(settings.owner, Owner::Scope(Scope::User) | Owner::Managed);
+            if source.owner == Owner::Managed && !is_users {
+                continue;
+            }
+            for member in settings.setting("env").map_or(&[][..], |env| env.members()) {
+                if is_users || settings.owner == Owner::Flag || !USERS_OWN.contains(&&*member.key) {
+                    let value = match &member.value.kind {
+                        Kind::String(text) => text.clone(),
+                        _ => member.value.to_value().to_string(),
+                    };
+                    env.insert(member.key.clone(), value.into());
+                }
+            }
+        }
+        env.insert("CLAUDE_PROJECT_DIR".into(), self.host.start.clone().into());
+        if let Some(plugin) = source.plugin() {
+            let name = plugin.id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+            let data = self.host.config_dir.join("plugins").join("data").join(name);
+            env.insert("CLAUDE_PLUGIN_ROOT".into(), plugin.root.clone().into());
+            env.insert("CLAUDE_PLUGIN_DATA".into(), data.into());
+        } else if let (SourceKind::Skill(_), Some(folder)) = (&source.kind, source.path.parent()) {
+            env.insert("CLAUDE_PLUGIN_ROOT".into(), folder.into());
+        }
+        env
+    }
+}
