@@ -1,1 +1,14 @@
 //! Drives the real Claude Code against a stand-in API on loopback.
+//!
+//! `cargo test --features live --test live` needs Linux, `unshare`, `ip`, and either `npm` or
+//! `CLAUDE_BIN`. It uses no account and has no network.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod harness;
+
+mod conformance;
+mod first_run;
+mod repairs;
+mod templates;

@@ -1,0 +1,1 @@
+//! Every repair of `doctor --fix` makes its hook fire.

@@ -1,0 +1,1 @@
+//! Each template does its job.
