@@ -67,6 +67,13 @@ impl Repository {
         answer(self.command().args(args), b"", &[0])
     }
 
+    /// Where git looks for its own hooks, which `core.hooksPath` can change.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        let mut git = Command::new("git");
+        git.current_dir(&self.root).args(["rev-parse", "--git-path", "hooks"]);
+        Ok(self.absolute(answer(&mut git, b"", &[0])?.trim_ascii_end()))
+    }
+
     /// Those of `paths` that git would leave out of a commit; a tracked file is never ignored.
     pub fn ignored(&self, paths: &[PathBuf]) -> Result<HashSet<PathBuf>> {
         let mut input = Vec::new();
@@ -93,6 +100,22 @@ impl Repository {
             Some((self.absolute(name), !record.starts_with(b"100644")))
         });
         Ok(entries.collect())
+    }
+
+    /// Those of `paths` that differ from the last commit, or are new and not ignored.
+    pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<HashSet<PathBuf>> {
+        let mut git = self.command();
+        git.args([
+            "--literal-pathspecs",
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "-uall",
+            "--",
+        ]);
+        let output = answer(git.args(self.relative(paths)), b"", &[0])?;
+        Ok(records(&output).filter_map(|record| Some(self.absolute(record.get(3..)?))).collect())
     }
 
     /// Sets a tracked file's run bit in the index. `--chmod` would stage its content too.

@@ -42,6 +42,11 @@ impl Host {
         Ok(host)
     }
 
+    /// The same machine, with Claude Code started in another folder.
+    pub fn started_in(&self, folder: &Path) -> Self {
+        Self { start: folder.to_owned(), ..self.clone() }
+    }
+
     /// An environment variable; an empty one counts as unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
         let is_named = |key: &OsStr| key == name || cfg!(windows) && key.eq_ignore_ascii_case(name);

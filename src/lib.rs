@@ -7,6 +7,8 @@ pub mod cli;
 
 pub mod doctor;
 
+pub mod install;
+
 pub mod runtime;
 pub mod simulate;
 
@@ -18,6 +20,7 @@ pub mod edit;
 pub mod shell;
 
 pub mod audit;
+pub mod catalog;
 pub mod git;
 pub mod host;
 pub mod json;

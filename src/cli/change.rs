@@ -1,13 +1,12 @@
 //! The one way a command writes: show the diff, ask, apply.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use dialoguer::{Confirm, theme::ColorfulTheme, theme::SimpleTheme, theme::Theme};
 
-use super::diff;
 use super::style::{self, ACCENT, COULD_NOT, GOOD, WARN};
+use super::{diff, prompt};
 use crate::edit::{Plan, Writer};
 use crate::host::Host;
 use crate::text::count;
@@ -101,29 +100,17 @@ pub fn review(out: &mut impl Write, host: &Host, consent: Consent, plan: &Plan) 
         (true, false) => ask("Apply these changes?", true, "--yes")?,
         (false, _) => ask("Write outside the repository?", false, "--yes --follow-links")?,
     };
-    if !agreed {
-        style::remark(WARN, "cancelled", "nothing was written");
-    }
-    Ok(if agreed { Outcome::Applied } else { Outcome::Declined })
+    Ok(if agreed { Outcome::Applied } else { cancelled() })
+}
+
+pub fn cancelled() -> Outcome {
+    style::remark(WARN, "cancelled", "nothing was written");
+    Outcome::Declined
 }
 
 fn ask(question: &str, default: bool, flags: &str) -> Result<bool> {
-    if !has_terminal() {
+    if !prompt::is_possible() {
         bail!("nothing was written, as there is no terminal to ask in; add `{flags}` to go ahead");
     }
-    let theme = theme();
-    let answer =
-        Confirm::with_theme(&*theme).with_prompt(question).default(default).interact_opt()?;
-    Ok(answer == Some(true))
-}
-
-pub fn has_terminal() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
-}
-
-pub fn theme() -> Box<dyn Theme> {
-    match anstream::AutoStream::choice(&io::stderr()) {
-        anstream::ColorChoice::Never => Box::new(SimpleTheme),
-        _ => Box::new(ColorfulTheme::default()),
-    }
+    prompt::confirm(question, default)
 }

@@ -44,8 +44,7 @@ impl Writer {
     /// Makes the changes, and records them under `title` for `undo`.
     pub fn apply(&self, plan: &Plan, title: &str) -> Result<()> {
         refuse_if_stale(plan)?;
-        let record =
-            self.history.draft(title, plan.steps().cloned().collect(), missing_folders(plan))?;
+        let record = self.history.draft(title, plan, missing_folders(plan))?;
         // Recorded first, so that even half a change can be undone.
         replace_file(&record.file, &serde_json::to_vec(&record)?, 0o600)
             .with_context(|| format!("cannot write `{}`", record.file.display()))?;

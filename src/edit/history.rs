@@ -9,35 +9,45 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::step::{Action, Step, stored_path};
+use crate::git::Repository;
 use crate::host::Host;
 
 const FORMAT: u32 = 1;
 const RECORDS_KEPT: usize = 200;
 
 /// One run of a command that wrote.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     format: u32,
     /// The command, such as `add notify`.
     pub title: String,
     pub time: String,
+    /// Where it was run; `None` if it changed only the user's own settings, which apply everywhere.
+    project: Option<Folder>,
     pub steps: Vec<Step>,
     pub created_folders: Vec<Folder>,
     #[serde(skip)]
     pub(super) file: PathBuf,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Folder(#[serde(with = "stored_path")] pub PathBuf);
 
 /// A folder of numbered records, private to its owner since settings hold keys.
 pub struct History {
     pub(super) folder: PathBuf,
+    project: PathBuf,
+    config_dir: PathBuf,
 }
 
 impl History {
     pub fn of(host: &Host) -> Self {
-        Self { folder: host.state_dir.join("history") }
+        let repository = Repository::discover(&host.start).filter(|found| found.root != host.home);
+        Self {
+            folder: host.state_dir.join("history"),
+            project: repository.map_or_else(|| host.start.clone(), |found| found.root),
+            config_dir: host.config_dir.clone(),
+        }
     }
 
     /// Newest first.
@@ -45,19 +55,27 @@ impl History {
         Ok(self.files()?.into_iter().rev().map(|(_, file)| Record::read(file)))
     }
 
+    /// The last change made in this project, or to the user's own settings.
+    pub fn last_here(&self) -> Result<Record> {
+        let is_here = |record: &Record| {
+            record.project.as_ref().is_none_or(|project| project.0 == self.project)
+        };
+        let mut records = self.records()?;
+        records
+            .find(|record| record.as_ref().map_or(true, is_here))
+            .context("there is nothing to undo here")?
+    }
+
     /// A record for changes about to be made, numbered after all the others.
-    pub(super) fn draft(
-        &self,
-        title: &str,
-        steps: Vec<Step>,
-        created: Vec<PathBuf>,
-    ) -> Result<Record> {
+    pub(super) fn draft(&self, title: &str, plan: &Plan, created: Vec<PathBuf>) -> Result<Record> {
         let number = self.files()?.last().map_or(1, |(number, _)| number + 1);
+        let is_users_own = plan.changes().all(|(given, _)| given.starts_with(&self.config_dir));
         Ok(Record {
             format: FORMAT,
             title: title.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
-            steps,
+            project: (!is_users_own).then(|| Folder(self.project.clone())),
+            steps: plan.steps().cloned().collect(),
             created_folders: created.into_iter().map(Folder).collect(),
             file: self.folder.join(format!("{number:08}.json")),
         })

@@ -10,6 +10,7 @@ use crate::git::Repository;
 use crate::text::{self, Document};
 
 const NEW_FILE_MODE: u32 = 0o666;
+const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 const MAX_LINKS: usize = 40;
 
 /// A view of the disk with changes laid over it: what is written here is read back from here.
@@ -46,12 +47,16 @@ impl Plan {
     pub fn write(&mut self, path: &Path, text: &str) -> Result<()> {
         let bytes = match self.read(path)? {
             Some(old) if old.text == text => return Ok(()),
-            Some(old) if old.is_lossy => bail!(
-                "{}:{}: this is not {} text, so an edit would damage it; save the file as UTF-8",
-                path.display(),
-                old.line(old.text.find('\u{fffd}').unwrap_or_default()),
-                old.encoding.name(),
-            ),
+            Some(old) if old.is_lossy => {
+                let saved = self.content(path)?.0.as_deref().unwrap_or_default();
+                with_stray_bytes(&old, saved, text).with_context(|| {
+                    let line = old.line(old.text.find(UNDECODED).unwrap_or_default());
+                    format!(
+                        "{}:{line}: this is not UTF-8, and the edit would damage it",
+                        path.display()
+                    )
+                })?
+            }
             Some(old) => old.encode(text),
             None => text.into(),
         };
@@ -60,9 +65,15 @@ impl Plan {
 
     /// Replaces a file's bytes; `None` deletes it.
     pub fn write_bytes(&mut self, path: &Path, bytes: Option<Vec<u8>>) -> Result<()> {
-        *self.content(path)?.0 = bytes;
+        self.amend(path, bytes)?;
         let index = self.content_index(path)?;
         self.steps[index..].rotate_left(1);
+        Ok(())
+    }
+
+    /// Like `write_bytes`, but the file keeps its turn.
+    pub fn amend(&mut self, path: &Path, bytes: Option<Vec<u8>>) -> Result<()> {
+        *self.content(path)?.0 = bytes;
         Ok(())
     }
 
@@ -120,6 +131,18 @@ impl Plan {
         self.steps().map(|step| {
             let given = self.resolved.iter().find(|(_, resolved)| **resolved == step.path);
             (given.map_or(&*step.path, |(given, _)| given), step)
+        })
+    }
+
+    /// The bytes that changed files will have, by each path that was given for them.
+    pub fn contents(&self) -> impl Iterator<Item = (PathBuf, Option<Vec<u8>>)> {
+        self.resolved.iter().filter_map(|(given, resolved)| {
+            self.steps().find_map(|step| match &step.action {
+                Action::Content { after, .. } if step.path == *resolved => {
+                    Some((given.clone(), after.clone()))
+                }
+                _ => None,
+            })
         })
     }
 
@@ -184,6 +207,23 @@ impl Plan {
         }
         Ok(self.resolved[given].clone())
     }
+}
+
+/// Encodes `text`, an edit of `old`, with the bytes that were not UTF-8 back in their places.
+fn with_stray_bytes(old: &Document, saved: &[u8], text: &str) -> Option<Vec<u8>> {
+    let strays: Vec<_> = saved
+        .utf8_chunks()
+        .map(|chunk| chunk.invalid())
+        .filter(|stray| !stray.is_empty())
+        .collect();
+    let text = String::from_utf8(old.encode(text)).ok()?;
+    let pieces: Vec<_> = text.split(UNDECODED).map(str::as_bytes).collect();
+    let all_kept =
+        pieces.len() == strays.len() + 1 && old.text.matches(UNDECODED).count() == strays.len();
+    let after_each = strays.into_iter().chain([&[][..]]);
+    all_kept.then(|| {
+        pieces.into_iter().zip(after_each).flat_map(<[_; 2]>::from).flatten().copied().collect()
+    })
 }
 
 /// Like `canonicalize`, but the file, or what a link points to, need not exist yet.

@@ -1,0 +1,102 @@
+//! `hookman add`: templates, or a hook of one's own.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use serde_json::{Map, json};
+
+use super::change::{self, Consent};
+use super::{installed, style};
+use crate::catalog::Template;
+use crate::claude::Event;
+use crate::edit::Plan;
+use crate::host::Host;
+use crate::install::{self, Entry, Target};
+use crate::scope::Scope;
+
+const EXAMPLES: &str = "\
+Examples:
+  hookman add notify context
+  hookman add --event PostToolUse --matcher 'Edit|Write' -- ./scripts/lint.sh
+  hookman add --event PreToolUse --if 'Bash(git push *)' -- 'npm test || exit 2'";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The templates to install; `hookman templates` lists them
+    #[arg(value_name = "TEMPLATE", required_unless_present_any = ["event", "command"])]
+    #[arg(conflicts_with_all = ["event", "matcher", "filter", "timeout", "command"])]
+    templates: Vec<String>,
+
+    /// The event of your own hook, such as PreToolUse
+    #[arg(long, requires = "command")]
+    event: Option<String>,
+
+    /// The tools, or other values, that it is for, such as 'Edit|Write'
+    #[arg(long)]
+    matcher: Option<String>,
+
+    /// Run it only for calls that match this permission rule
+    #[arg(long = "if", value_name = "RULE")]
+    filter: Option<String>,
+
+    /// Stop it after this long
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
+
+    /// Who gets it
+    #[arg(long, default_value = "project")]
+    scope: Scope,
+
+    #[command(flatten)]
+    consent: Consent,
+
+    /// A program and its arguments, or one quoted line of shell
+    #[arg(last = true, requires = "event")]
+    command: Vec<String>,
+}
+
+pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
+    let Some(event) = &args.event else {
+        let wanted = args.templates.iter().map(|name| Ok((Template::typed(name)?, args.scope)));
+        let title = format!("add {}", args.templates.join(" "));
+        return installed::install(
+            host,
+            args.consent,
+            &title,
+            &wanted.collect::<Result<Vec<_>>>()?,
+        );
+    };
+    if let (None, Some(meant)) = (Event::named(event), Event::nearest(event)) {
+        bail!("`{event}` is not an event; did you mean `{}`?", meant.name);
+    }
+    let target = Target::new(host, args.scope);
+    let (command, script) = install::portable_command(&target, &args.command)?;
+    let entry = entry(args, event, command);
+    let title = format!("add --event {event}");
+    let build = || plan(&target, &entry, script.as_deref());
+    Ok(change::propose(&mut style::stdout(), host, args.consent, &title, build)?.into())
+}
+
+fn entry(args: &Args, event: &str, command: String) -> Entry {
+    let mut handler = json!({ "type": "command", "command": command });
+    if let Some(rule) = &args.filter {
+        handler["if"] = json!(rule);
+    }
+    if let Some(seconds) = args.timeout {
+        handler["timeout"] = json!(seconds);
+    }
+    let group = args.matcher.iter().map(|matcher| ("matcher".to_owned(), json!(matcher)));
+    Entry { event: event.to_owned(), group: Map::from_iter(group), handler }
+}
+
+fn plan(target: &Target, entry: &Entry, script: Option<&Path>) -> Result<Plan> {
+    let mut plan = Plan::default();
+    if let Some(script) = script {
+        install::make_runnable(&mut plan, target, script)?;
+    }
+    install::add_own(&mut plan, target, entry)?;
+    install::ensure_accepted(&mut plan, [target])?;
+    Ok(plan)
+}

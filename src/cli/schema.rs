@@ -1,0 +1,21 @@
+//! The JSON Schema of `hookman.json`, gathered from the type of each section.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::Value;
+
+use crate::runtime;
+
+/// Options for hookman and its templates.
+#[derive(JsonSchema)]
+#[schemars(title = "hookman.json")]
+#[expect(dead_code, reason = "only its schema is used")]
+struct OptionsFile {
+    #[schemars(flatten)]
+    templates: runtime::TemplateOptions,
+}
+
+pub fn whole() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<OptionsFile>().into()
+}

@@ -1,0 +1,47 @@
+//! `hookman undo`: take back the last change.
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::change::{self, Consent, Outcome};
+use super::style::{self, ACCENT, GOOD};
+use crate::edit::{History, Writer};
+use crate::host::Host;
+
+const EXAMPLES: &str = "\
+Examples:
+  hookman undo            take back the last change; again for the one before
+  hookman undo --dry-run  see what that would be";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    consent: Consent,
+}
+
+pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
+    let history = History::of(host);
+    let record = history.last_here()?;
+    let reversal = record.reversal()?;
+    style::remark(
+        ACCENT,
+        "undoing",
+        &format!("`hookman {}`, run at {}", record.title, record.time),
+    );
+    let outcome = change::review(&mut style::stdout(), host, args.consent, &reversal)?;
+    let is_settled = outcome == Outcome::NothingToDo && !args.consent.dry_run;
+    if outcome == Outcome::Applied || is_settled {
+        let writer = Writer::acquire(host)?;
+        ensure!(
+            history.last_here()? == record,
+            "another hookman wrote in the meantime; run the command again"
+        );
+        writer.revert(&reversal, &record)?;
+    }
+    if outcome == Outcome::Applied {
+        style::remark(GOOD, "done", &format!("undid `hookman {}`", record.title));
+    }
+    Ok(outcome.into())
+}

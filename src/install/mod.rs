@@ -1,0 +1,26 @@
+//! Adding, moving and removing hooks, as plans.
+
+mod accepted;
+mod entries;
+mod finish;
+pub mod ignore;
+mod installation;
+mod manage;
+mod options;
+mod park;
+mod paths;
+pub mod proof;
+pub mod script;
+mod selection;
+mod target;
+mod template;
+
+pub use accepted::{ensure_accepted, planned_hooks};
+pub use entries::Entry;
+pub use finish::finish;
+pub use installation::Installation;
+pub use manage::{add_own, disable, enable, move_to, remove};
+pub use paths::portable_command;
+pub use selection::{Choice, is_manageable, select};
+pub use target::Target;
+pub use template::{install, make_runnable, uninstall, update};

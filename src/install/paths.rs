@@ -1,0 +1,154 @@
+//! Script paths in a hook's command: finding them, and spelling them for a scope.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Target;
+use crate::edit::{Splice, splice};
+use crate::scope::Scope;
+use crate::shell::{self, Kind, PartKind, Word};
+use crate::text::Span;
+
+/// An argument with one of these endings is taken for a script that the command runs.
+const SCRIPT_ENDINGS: &str = "sh bash zsh fish py js mjs cjs ts mts rb pl php lua ps1";
+
+/// A word of a command that can be read as a path without running anything.
+pub struct PathWord {
+    pub span: Span,
+    /// Relative if it was written so.
+    pub path: PathBuf,
+    is_program: bool,
+    /// The program of its command is a shell.
+    follows_shell: bool,
+}
+
+/// `path` as one shell word that finds it wherever `target`'s hooks run.
+pub fn spell(target: &Target, path: &Path) -> Result<String> {
+    let host = target.host;
+    let home = ("\"$HOME\"", &host.home);
+    let anchors = match target.scope {
+        Scope::Project => vec![("\"$CLAUDE_PROJECT_DIR\"", &target.project), home],
+        Scope::User => vec![("\"${CLAUDE_CONFIG_DIR:-$HOME/.claude}\"", &host.config_dir), home],
+        // They also load from subfolders and worktrees, where `CLAUDE_PROJECT_DIR` differs.
+        Scope::Local => Vec::new(),
+    };
+    let anchored =
+        anchors.iter().find_map(|(word, folder)| Some((word, path.strip_prefix(folder).ok()?)));
+    let rest = anchored.map_or(path, |(_, rest)| rest).to_str();
+    let rest = rest.with_context(|| {
+        format!("`{}` is not UTF-8, so settings cannot name it", path.display())
+    })?;
+    let rest = rest.replace(std::path::MAIN_SEPARATOR, "/");
+    Ok(match anchored {
+        Some((word, _)) => format!("{word}/{}", shell::quote(&rest)),
+        None => shell::quote(&rest).into_owned(),
+    })
+}
+
+/// The command for a hook of the user's own, and the script it starts directly, if any.
+/// One word is shell text; several are a program and its arguments.
+pub fn portable_command(target: &Target, words: &[String]) -> Result<(String, Option<PathBuf>)> {
+    let mut from = target.clone();
+    from.scope = Scope::Project;
+    let command = match words {
+        [text] if !target.host.start.join(text).is_file() => text.clone(),
+        words => words.iter().map(|word| quote_argument(word)).collect::<Vec<_>>().join(" "),
+    };
+    let scripts = scripts_in(&from, &command, &target.host.start);
+    let program = scripts.iter().find(|word| word.is_program).map(|word| word.path.clone());
+    Ok((respell(target, &command, &scripts)?, program))
+}
+
+/// `command`, written for `from`, with its scripts spelt for `to`.
+pub fn relocate(command: &str, from: &Target, to: &Target) -> Result<String> {
+    respell(to, command, &scripts_in(from, command, &from.project))
+}
+
+fn respell(target: &Target, command: &str, scripts: &[PathWord]) -> Result<String> {
+    let spelt = |word: &PathWord| Ok(Splice::new(word.span.clone(), spell(target, &word.path)?));
+    Ok(splice(command, scripts.iter().map(spelt).collect::<Result<Vec<_>>>()?))
+}
+
+/// People quote a folder's variable to keep their own shell from expanding it; it stays a variable.
+fn quote_argument(word: &str) -> String {
+    for variable in ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}", "$HOME", "${HOME}"] {
+        match word.strip_prefix(variable) {
+            Some("") => return format!("\"{variable}\""),
+            Some(rest) if rest.starts_with('/') => {
+                return format!("\"{variable}\"{}", shell::quote(rest));
+            }
+            _ => {}
+        }
+    }
+    shell::quote(word).into_owned()
+}
+
+/// The existing scripts that `command` runs, with relative ones taken from `folder`.
+fn scripts_in(target: &Target, command: &str, folder: &Path) -> Vec<PathWord> {
+    let mut words = path_words(target, command);
+    let changes_folder = words.iter().any(|word| word.is_program && word.path == Path::new("cd"));
+    words.retain(|word| {
+        let ending = word.path.extension().unwrap_or_default().to_string_lossy();
+        let is_run = word.is_program && word.path.components().count() > 1
+            || !word.is_program && word.follows_shell
+            || shell::listed(SCRIPT_ENDINGS, &ending);
+        is_run && (word.path.is_absolute() || !changes_folder) && folder.join(&word.path).is_file()
+    });
+    for word in &mut words {
+        word.path = without_dots(&folder.join(&word.path));
+    }
+    words
+}
+
+pub fn path_words(target: &Target, command: &str) -> Vec<PathWord> {
+    let mut found = Vec::new();
+    let Ok(script) = shell::parse(command) else { return found };
+    script.walk(&mut |each| {
+        let Kind::Simple(simple) = &each.kind else { return };
+        let program = simple.words.first().and_then(Word::literal).unwrap_or_default();
+        let follows_shell = shell::is_shell(shell::program_name(&program));
+        let is_data = |index| index > 0 && shell::listed("echo printf", &program);
+        for (index, word) in simple.words.iter().enumerate().filter(|(index, _)| !is_data(*index)) {
+            let span = word.span.clone();
+            found.extend(evaluate(target, word).map(|path| PathWord {
+                span,
+                path,
+                is_program: index == 0,
+                follows_shell,
+            }));
+        }
+    });
+    found
+}
+
+fn evaluate(target: &Target, word: &Word) -> Option<PathBuf> {
+    let mut path = std::ffi::OsString::new();
+    for part in &word.parts {
+        match &part.kind {
+            PartKind::Text(text) => path.push(text),
+            PartKind::Tilde(user) if user.is_empty() => path.push(&target.host.home),
+            PartKind::Variable(variable) => path.push(match variable.name.as_str() {
+                "HOME" => &target.host.home,
+                "CLAUDE_CONFIG_DIR" => &target.host.config_dir,
+                "CLAUDE_PROJECT_DIR" if target.scope != Scope::User => &target.project,
+                _ => return None,
+            }),
+            _ => return None,
+        }
+    }
+    Some(path.into())
+}
+
+/// Links are left alone: the user may repoint one.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir && !plain.is_symlink() {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}

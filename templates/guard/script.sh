@@ -1,0 +1,4 @@
+#!/bin/sh
+# Stops destructive commands and access to secrets.
+
+# @LAUNCH@
