@@ -1,0 +1,303 @@
+//! Follows a command line as a shell would, running nothing, to learn what each program is given.
+
+mod builtins;
+mod expand;
+mod powershell;
+mod wrappers;
+
+use std::rc::Rc;
+
+pub use self::expand::expand_braces;
+use super::Rule;
+use super::danger::looks_dangerous;
+use super::judge::Judge;
+use super::paths::Access;
+use super::programs::Effect;
+use super::value::{self, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, stream};
+use crate::shell::{self, Command, Item, Kind, Redirect, Script, Simple, Word};
+
+const MAX_COMMAND_BYTES: usize = 1 << 20;
+/// Compound commands, functions, wrappers and `sh -c` texts, together.
+const MAX_DEPTH: usize = 2 * shell::MAX_DEPTH;
+
+impl Judge<'_> {
+    /// Judges the command of a Bash call.
+    pub fn command_line(&mut self, text: &str) {
+        if text.len() > MAX_COMMAND_BYTES {
+            return self.flag_with(
+                Rule::OverLimit,
+                format!("the limit is {} MiB", MAX_COMMAND_BYTES >> 20),
+            );
+        }
+        let printed = self.shell_text(text, &Stream::default());
+        if value::holds(&printed, SECRET) {
+            self.quote_command(&[text]);
+            self.flag(Rule::PrintSecret);
+        }
+    }
+
+    /// Judges text that a shell runs, and returns what it prints.
+    pub fn shell_text(&mut self, text: &str, input: &Stream) -> Stream {
+        if !self.spend(text.len()) {
+            return Stream::default();
+        }
+        match shell::parse(text) {
+            Ok(script) => self.script(&script, input),
+            Err(error) => {
+                if error.over_limit || looks_dangerous(text) {
+                    self.quote_command(&[text]);
+                    let rule =
+                        if error.over_limit { Rule::OverLimit } else { Rule::UnparsedCommand };
+                    self.flag_with(rule, error.message);
+                } else {
+                    self.lines_before(&text[..error.span.start], input);
+                }
+                stream(MAYBE_EMPTY)
+            }
+        }
+    }
+
+    /// A shell runs the whole lines before a syntax error.
+    fn lines_before(&mut self, text: &str, input: &Stream) {
+        if let Some((lines, _)) = text.rsplit_once('\n')
+            && let Ok(script) = shell::parse(lines)
+        {
+            self.script(&script, input);
+        }
+    }
+
+    /// Keeps the start of a command for any reason that quotes it.
+    fn quote_command(&mut self, words: &[impl AsRef<str>]) {
+        const KEPT_BYTES: usize = 1024;
+        let mut quoted = String::new();
+        for word in words.iter().map(AsRef::as_ref) {
+            let room = KEPT_BYTES.saturating_sub(quoted.len());
+            if room == 0 {
+                break;
+            }
+            quoted.extend([&word[..word.floor_char_boundary(room)], " "]);
+        }
+        self.command = quoted.trim_end().into();
+    }
+
+    /// Runs `judge` one level further in, unless that is past the limits.
+    fn deeper(&mut self, judge: impl FnOnce(&mut Self) -> Stream) -> Stream {
+        if self.depth == MAX_DEPTH {
+            self.flag_with(Rule::OverLimit, format!("nested more than {MAX_DEPTH} levels deep"));
+        }
+        if self.depth == MAX_DEPTH || !self.spend(0) {
+            return Stream::default();
+        }
+        self.depth += 1;
+        let printed = judge(self);
+        self.depth -= 1;
+        printed
+    }
+
+    /// Every branch is taken to run, one after another.
+    fn script(&mut self, script: &Script, input: &Stream) -> Stream {
+        let outputs: Vec<_> = script.items.iter().map(|item| self.pipeline(item, input)).collect();
+        self.joined(outputs)
+    }
+
+    pub fn joined(&mut self, mut outputs: Vec<Stream>) -> Stream {
+        outputs.retain(|output| !output.is_empty());
+        if outputs.len() < 2 || !self.spend(outputs.iter().map(|output| output.len()).sum()) {
+            return outputs.pop().unwrap_or_default();
+        }
+        stream(outputs.iter().map(|output| output.as_str()).collect::<String>())
+    }
+
+    fn pipeline(&mut self, item: &Item, input: &Stream) -> Stream {
+        if let [command] = &item.pipeline[..] {
+            return self.command(command, input);
+        }
+        let mut exposed_from = self.findings.len();
+        let mut piped = input.clone();
+        for command in &item.pipeline {
+            let (earlier, files) = (self.findings.len(), self.written.len());
+            self.effect = Effect::None;
+            piped = self.in_subshell(|this| this.command(command, &piped));
+            let exposed = exposed_from..earlier;
+            let is_exposure = |rule| matches!(rule, Rule::ReadSecret | Rule::DumpEnvironment);
+            match std::mem::take(&mut self.effect) {
+                Effect::HidesValues => {
+                    self.findings
+                        .extract_if(exposed, |found| is_exposure(found.rule))
+                        .for_each(drop);
+                }
+                Effect::Sends => {
+                    let reads = self.findings[exposed]
+                        .iter_mut()
+                        .filter(|found| found.rule == Rule::ReadSecret);
+                    reads.for_each(|found| found.rule = Rule::UploadSecret);
+                }
+                Effect::None => {}
+            }
+            // What has reached a file is out, whatever comes next.
+            if self.written.len() > files {
+                exposed_from = self.findings.len();
+            }
+        }
+        piped
+    }
+
+    fn command(&mut self, command: &Command, input: &Stream) -> Stream {
+        self.deeper(|this| {
+            let words = match &command.kind {
+                Kind::Simple(simple) => this.simple_words(simple),
+                _ => Vec::new(),
+            };
+            this.quote_command(&words);
+            let quoted = this.command.clone();
+            let earlier = this.findings.len();
+            let input = this.redirected_input(&command.redirects).unwrap_or_else(|| input.clone());
+            let inputs = earlier..this.findings.len();
+            let files = this.output_files(&command.redirects);
+            this.command = quoted;
+            let printed = match &command.kind {
+                Kind::Simple(_) if words.is_empty() => input,
+                Kind::Simple(simple) => this.simple(simple, &words, &input),
+                compound => this.compound(compound, &input),
+            };
+            if matches!(command.kind, Kind::Simple(_)) && this.effect == Effect::HidesValues {
+                this.findings
+                    .extract_if(inputs, |found| found.rule == Rule::ReadSecret)
+                    .for_each(drop);
+            }
+            for file in &files {
+                this.remember(file, &printed);
+            }
+            if files.is_empty() { printed } else { Stream::default() }
+        })
+    }
+
+    /// Expands a simple command, and makes its assignments if that is all it has.
+    fn simple_words(&mut self, simple: &Simple) -> Vec<String> {
+        if simple.words.is_empty() {
+            simple.assignments.iter().for_each(|assignment| self.assign(assignment));
+        }
+        if self.declare(&simple.words) {
+            return Vec::new();
+        }
+        self.expand_all(&simple.words)
+    }
+
+    fn simple(&mut self, simple: &Simple, words: &[String], input: &Stream) -> Stream {
+        self.effect = Effect::None;
+        if simple.assignments.is_empty() || words[0] == "read" {
+            return self.run(words, input);
+        }
+        let variables = self.shell.variables.clone();
+        simple.assignments.iter().for_each(|assignment| self.assign(assignment));
+        self.quote_command(words);
+        let printed = self.run(words, input);
+        self.shell.variables = variables;
+        printed
+    }
+
+    fn compound(&mut self, kind: &Kind, input: &Stream) -> Stream {
+        let mut scripts: Vec<&Script> = Vec::new();
+        match kind {
+            Kind::Subshell(body) => return self.in_subshell(|this| this.script(body, input)),
+            Kind::For { variable, words, body } => {
+                return self.for_loop(variable, words, body, input);
+            }
+            Kind::Group(body) => scripts.push(body),
+            Kind::While(branch) => scripts.extend([&branch.condition, &branch.body]),
+            Kind::If { branches, otherwise } => {
+                scripts
+                    .extend(branches.iter().flat_map(|branch| [&branch.condition, &branch.body]));
+                scripts.push(otherwise);
+            }
+            Kind::Case { subject, arms } => {
+                self.expand_text(subject);
+                scripts.extend(arms.iter().map(|arm| &arm.body));
+            }
+            Kind::Function { name, body, .. } => {
+                Rc::make_mut(&mut self.shell.functions)
+                    .insert(name.as_str().into(), Rc::new(*body.clone()));
+            }
+            Kind::Test(words) => {
+                self.note_tested(words);
+                self.expand_all(words);
+            }
+            Kind::Arithmetic(word) => _ = self.expand_text(word),
+            Kind::Simple(_) => {}
+        }
+        let outputs = scripts.into_iter().map(|script| self.script(script, input)).collect();
+        self.joined(outputs)
+    }
+
+    fn for_loop(
+        &mut self,
+        variable: &str,
+        words: &[Word],
+        body: &Script,
+        input: &Stream,
+    ) -> Stream {
+        let mut values = self.expand_all(words);
+        // One number is as good as another, and a value that is empty is never looped over.
+        for value in &mut values {
+            if value.chars().all(|c| c.is_ascii_digit() || c == MAYBE_EMPTY) {
+                *value = UNKNOWN.to_string();
+            }
+        }
+        values.dedup();
+        if values.is_empty() {
+            values.push(UNKNOWN.to_string());
+        }
+        let mut outputs = Vec::new();
+        for value in values {
+            if !self.spend(0) {
+                break;
+            }
+            self.set(variable, vec![value]);
+            outputs.push(self.script(body, input));
+        }
+        self.joined(outputs)
+    }
+
+    /// Judges the files that are read, and returns what standard input becomes.
+    fn redirected_input(&mut self, redirects: &[Redirect]) -> Option<Stream> {
+        let mut input = None;
+        for redirect in redirects {
+            if redirect.is_text() {
+                input = Some(stream(self.expand_text(&redirect.target)));
+            } else if redirect.operator == "<" {
+                let file = self.expand_text(&redirect.target);
+                self.access(&file, Access::Read);
+                input = Some(self.contents(&file));
+            }
+        }
+        input
+    }
+
+    /// Judges the files that are written, and returns those that take standard output.
+    fn output_files(&mut self, redirects: &[Redirect]) -> Vec<String> {
+        let mut files = Vec::new();
+        for redirect in redirects.iter().filter(|redirect| redirect.writes()) {
+            let file = self.expand_text(&redirect.target);
+            self.access(&file, Access::Write);
+            if redirect.fd.unwrap_or(1) == 1
+                && !shell::listed("/dev/stdout /dev/stderr /dev/tty", &file)
+            {
+                files.push(file);
+            }
+        }
+        files
+    }
+
+    /// Notes what `file` now holds, should a later command run it.
+    pub fn remember(&mut self, file: &str, contents: &Stream) {
+        let path = self.absolute(file).components().collect();
+        let earlier = self.written.remove(&path).filter(|_| file != "/dev/null");
+        let all = self.joined(earlier.into_iter().chain([contents.clone()]).collect());
+        self.written.insert(path, all);
+    }
+
+    /// What `file` holds, as far as the call itself has written it.
+    pub fn contents(&self, file: &str) -> Stream {
+        self.written.get(&self.absolute(file)).cloned().unwrap_or_else(|| stream(MAYBE_EMPTY))
+    }
+}

@@ -1,0 +1,183 @@
+//! The one policy on paths, for commands and the file tools alike.
+
+mod deletion;
+mod names;
+mod places;
+mod uncommitted;
+
+use std::path::{Path, PathBuf};
+
+pub use self::places::{Place, Places};
+pub use self::uncommitted::Deletion;
+use super::Rule;
+use super::commands::expand_braces;
+use super::judge::Judge;
+use super::pattern::fits_any;
+use super::value::UNKNOWN;
+
+/// How many files one glob is followed to.
+const MAX_MATCHES: usize = 256;
+
+const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* \
+    /dev/mapper/* /dev/disk* /dev/rdisk* /dev/root";
+const SYSTEM_FILES: &str = "/etc/passwd /etc/group /etc/shadow /etc/sudoers* /etc/fstab /boot/* \
+    /proc/sysrq-trigger";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+    /// Read, and sent to another machine.
+    Upload,
+}
+
+impl Judge<'_> {
+    /// Judges a file tool, whose path is no glob.
+    pub fn file_tool(&mut self, path: &str, access: Access) {
+        self.access_path(&self.absolute(path), access);
+    }
+
+    /// Judges a search that shows the lines it finds in `folder`, or in its files named by `glob`.
+    pub fn search_tool(&mut self, folder: &str, glob: Option<&str>) {
+        self.file_tool(folder, Access::Read);
+        let globs = glob.into_iter().flat_map(expand_braces);
+        for glob in globs.filter(|glob| !glob.starts_with('!')) {
+            for each in glob.split([' ', ',']) {
+                self.access_path(&self.absolute(&format!("{folder}/{each}")), Access::Read);
+            }
+        }
+    }
+
+    /// Judges a command's use of the files that `word` names.
+    pub fn access(&mut self, word: &str, access: Access) {
+        if word.is_empty() || matches!(word, "-" | "/dev/null") {
+            return;
+        }
+        for path in self.candidates(word) {
+            self.access_path(&path, access);
+        }
+    }
+
+    pub fn absolute(&self, word: &str) -> PathBuf {
+        self.places.absolute(&self.shell.cwd, word)
+    }
+
+    /// The path as it is written, then what it matches on the disk if it is a glob.
+    fn candidates(&mut self, word: &str) -> Vec<PathBuf> {
+        let mut paths = vec![self.absolute(word)];
+        // Each level of wildcards multiplies the folders to read.
+        let levels = word.split('/').filter(|name| name.contains(['*', '?'])).count();
+        if (1..=2).contains(&levels) && !self.shell.elsewhere && self.spend(0) {
+            let escaped = glob::Pattern::escape(&self.shell.cwd);
+            let pattern = self.places.absolute(&escaped, &word.replace("**", "*"));
+            let hides_dots = !word
+                .split('/')
+                .any(|name| name.len() > 2 && name.starts_with('.') && name.contains(['*', '?']));
+            let options = glob::MatchOptions {
+                require_literal_leading_dot: hides_dots,
+                ..glob::MatchOptions::new()
+            };
+            let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten();
+            paths.extend(
+                found.flatten().filter(|path| path.file_name().is_some()).take(MAX_MATCHES),
+            );
+        }
+        paths
+    }
+
+    /// Where `path` really leads.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        if self.shell.elsewhere { places::normalize(path) } else { places::resolve(path) }
+    }
+
+    /// Whether `word` is somewhere in a temporary folder, and not in the project.
+    pub fn is_temporary(&self, word: &str) -> bool {
+        self.places.place(&self.resolve(&self.absolute(word))) == Place::Temporary
+    }
+
+    pub fn is_secret(&self, word: &str) -> bool {
+        names::is_secret(&self.places.names(&places::normalize(&self.absolute(word))))
+    }
+
+    pub fn is_hook_config(&self, path: &Path) -> bool {
+        self.writing_rule(path) == Some(Rule::HookConfig)
+    }
+
+    /// Judges `path` both by the name it is given and by where its links lead.
+    fn access_path(&mut self, path: &Path, access: Access) {
+        if !self.spend(path.as_os_str().len()) {
+            return;
+        }
+        let (given, real) = (places::normalize(path), self.resolve(path));
+        if self.places.any_covers(&self.policy.exempt_paths, &real) {
+            return;
+        }
+        if given != real {
+            self.apply_rules(&given, access);
+        }
+        self.apply_rules(&real, access);
+        let is_allowed = |folders: &Vec<_>| self.places.any_opens(folders, &real);
+        if access == Access::Write
+            && !self.policy.edit_limits.iter().all(is_allowed)
+            && !self.shell.elsewhere
+            && !given.starts_with("/dev")
+            && self.places.place(&real) != Place::Temporary
+        {
+            self.flag_path(Rule::EditOutside, &real);
+        }
+    }
+
+    fn apply_rules(&mut self, path: &Path, access: Access) {
+        if self.places.any_covers(&self.policy.protected_paths, path) {
+            self.flag_path(Rule::ProtectedPath, path);
+        }
+        let rule = match access {
+            Access::Write => self.writing_rule(path),
+            Access::Read | Access::Upload => self.reading_rule(path, access),
+        };
+        if let Some(rule) = rule {
+            self.flag_path(rule, path);
+        }
+    }
+
+    fn reading_rule(&self, path: &Path, access: Access) -> Option<Rule> {
+        let names = self.places.names(path);
+        if path.starts_with("/proc") && path.ends_with("environ") {
+            Some(Rule::DumpEnvironment)
+        } else if names::is_secret(&names) {
+            Some(if access == Access::Upload { Rule::UploadSecret } else { Rule::ReadSecret })
+        } else {
+            names::holds_production_values(&names).then_some(Rule::ProductionConfig)
+        }
+    }
+
+    fn writing_rule(&self, path: &Path) -> Option<Rule> {
+        let (text, names) = (path.to_string_lossy(), self.places.names(path));
+        if is_disk(&text) {
+            Some(Rule::WipeDisk)
+        } else if fits_any(SYSTEM_FILES, &text) {
+            Some(Rule::DamageSystem)
+        } else if self.places.is_hook_config(path) {
+            Some(Rule::HookConfig)
+        } else if self.places.place(path) == Place::Temporary {
+            None
+        } else if names::is_hook_config(&names) {
+            Some(Rule::HookConfig)
+        } else if names::is_secret(&names) || names::grants_access(&names) {
+            // A Python environment is sometimes a folder called `.env`.
+            (!path.join("pyvenv.cfg").exists()).then_some(Rule::WriteSecret)
+        } else {
+            names::is_production(&names).then_some(Rule::ProductionConfig)
+        }
+    }
+}
+
+/// Whether `path` is a block device, or a device whose name is not known yet.
+pub fn is_disk(path: &str) -> bool {
+    path.strip_prefix("/dev/")
+        .is_some_and(|name| fits_any(DISKS, path) || name.starts_with(super::value::is_mark))
+}
+
+fn with_unknowns(word: &str) -> String {
+    word.replace(super::value::EMPTIABLE, UNKNOWN.encode_utf8(&mut [0; 4]))
+}

@@ -1,0 +1,131 @@
+//! What each program does with its arguments and its input.
+
+mod catalog;
+mod code;
+mod databases;
+mod files;
+mod filters;
+mod find;
+mod git;
+mod interpreters;
+mod network;
+mod system;
+
+use super::judge::Judge;
+use super::value::{SECRET, Stream, stream};
+use super::{Rule, pattern};
+use crate::shell::{self, Argument, Arguments, listed};
+
+/// With one of these, a command only says what it would do.
+const REHEARSALS: &str = "--help -help --dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --what-if --pretend";
+
+#[derive(Clone, Copy)]
+pub struct Invocation<'a> {
+    /// Without its folder.
+    pub program: &'a str,
+    pub args: &'a [String],
+    pub input: &'a Stream,
+}
+
+pub struct Flags<'a> {
+    options: Vec<(&'a str, Option<&'a str>)>,
+    pub operands: Vec<&'a str>,
+    /// How many of the operands come before `--`, if it is there.
+    pub before_dashes: Option<usize>,
+}
+
+/// What the last program did with what was piped into it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Effect {
+    #[default]
+    None,
+    /// It shows only names, a count or a checksum.
+    HidesValues,
+    /// It sends it to another machine.
+    Sends,
+}
+
+impl<'a> Invocation<'a> {
+    /// `valued` lists the options that take a value, without dashes.
+    pub fn flags(&self, valued: &'a str) -> Flags<'a> {
+        let mut flags = Flags { options: Vec::new(), operands: Vec::new(), before_dashes: None };
+        for (_, argument) in Arguments::new(self.args, valued) {
+            match argument {
+                Argument::Option { name, value } => flags.options.push((name, value)),
+                Argument::Operand(operand) => flags.operands.push(operand),
+                Argument::Dashes => flags.before_dashes = Some(flags.operands.len()),
+            }
+        }
+        flags
+    }
+
+    fn is_any(&self, patterns: &[&str]) -> bool {
+        pattern::any_matches(patterns, self.program, self.args)
+    }
+
+    fn is_rehearsal(&self) -> bool {
+        self.args.iter().take_while(|arg| *arg != "--").any(|arg| listed(REHEARSALS, arg))
+    }
+}
+
+impl<'a> Flags<'a> {
+    /// Whether any of the options in `names` is given.
+    pub fn has(&self, names: &str) -> bool {
+        self.options.iter().any(|(name, _)| listed(names, name))
+    }
+
+    pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
+        self.options
+            .iter()
+            .filter(move |(name, _)| listed(names, name))
+            .filter_map(|(_, value)| *value)
+    }
+}
+
+impl Judge<'_> {
+    /// Judges a program that is no wrapper, and returns what it prints.
+    pub fn program(&mut self, call: &Invocation<'_>) -> Stream {
+        if call.program != "echo" && call.is_rehearsal() {
+            return filters::unknown_output(call);
+        }
+        self.note_network(call);
+        self.file_operands(call);
+        match call.program {
+            "git" => return self.git(call),
+            "find" | "fd" | "fdfind" => return self.find(call),
+            "curl" | "wget" | "http" | "https" | "xh" | "fetch" => return self.download(call),
+            "env" | "printenv" => return self.environment(call),
+            "ssh" => return self.remote_shell(call),
+            "pwsh" | "powershell" => self.powershell(call),
+            name if shell::is_shell(name) || name == "su" => return self.shell_without_text(call),
+            _ => {}
+        }
+        if let Some(printed) = self.filter(call) {
+            return printed;
+        }
+        self.interpreter(call);
+        self.database(call);
+        self.system_tool(call);
+        for (rule, patterns, exceptions) in catalog::STOPPED {
+            if call.is_any(patterns) && !call.is_any(exceptions) && !call.is_any(catalog::READING) {
+                self.flag(*rule);
+            }
+        }
+        if call.is_any(catalog::PRINT_CREDENTIALS) {
+            stream(SECRET)
+        } else if call.is_any(catalog::LIST_EVERYTHING) {
+            // Whatever takes this list acts on everything, as it would with that option.
+            stream("--all")
+        } else {
+            filters::unknown_output(call)
+        }
+    }
+
+    /// Applies the user's own list of commands, to wrappers as well as to what they run.
+    pub fn apply_options(&mut self, call: &Invocation<'_>) {
+        let is_listed = |listed: &&String| pattern::matches(listed, call.program, call.args);
+        if let Some(listed) = self.policy.stopped_commands.iter().find(is_listed) {
+            self.flag_with(Rule::ListedCommand, format!("`{listed}`"));
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Text whose parts may not be known until the command runs.
+//!
+//! Each such part is one private-use character, so it survives being joined, split, piped and
+//! parsed again as the text of `sh -c`.
+
+use std::rc::Rc;
+
+/// Unknown, but not empty.
+pub const UNKNOWN: char = '\u{e000}';
+/// Unknown, and perhaps nothing at all.
+pub const MAYBE_EMPTY: char = '\u{e001}';
+/// Whatever a server sent.
+pub const DOWNLOADED: char = '\u{e002}';
+/// A credential.
+pub const SECRET: char = '\u{e003}';
+
+/// The marks that can turn out to be empty.
+pub const EMPTIABLE: [char; 3] = [MAYBE_EMPTY, DOWNLOADED, SECRET];
+
+/// What a command reads or prints. Shared, since it may be a long heredoc.
+pub type Stream = Rc<String>;
+
+pub fn stream(text: impl Into<String>) -> Stream {
+    Rc::new(text.into())
+}
+
+pub fn is_mark(c: char) -> bool {
+    (UNKNOWN..=SECRET).contains(&c)
+}
+
+/// Whether `text` holds `mark`; quick on long text.
+pub fn holds(text: &str, mark: char) -> bool {
+    !text.is_ascii() && text.contains(mark)
+}
+
+pub fn readable(text: &str) -> String {
+    text.replace(is_mark, "…")
+}
