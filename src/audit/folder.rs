@@ -11,8 +11,8 @@ use jiff::{Timestamp, ToSpan};
 use crate::host::Host;
 use crate::platform;
 
-/// How far back [`Folder::append_once`] looks.
-const RECENT_BYTES: u64 = 64 << 10;
+/// How far apart two lines about one call can be.
+pub(super) const NEARBY_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -68,7 +68,7 @@ impl Folder {
             platform::file_options(0o600).read(true).append(true).create(true).open(path)?;
         // Appends are whole without a lock on most file systems, so one that has none will do.
         file.lock().ok();
-        let recent = read_end(&mut file, if mark.is_some() { RECENT_BYTES } else { 1 })?;
+        let recent = read_end(&mut file, if mark.is_some() { NEARBY_BYTES } else { 1 })?;
         if mark.is_some_and(|mark| memchr::memmem::find(&recent, mark.as_bytes()).is_some()) {
             return Ok(is_new);
         }

@@ -6,8 +6,17 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 /// The time as records hold it: UTC and of one width, so that text order is time order.
+pub fn written(time: Timestamp) -> String {
+    format!("{time:.3}")
+}
+
 pub fn now() -> String {
-    format!("{:.3}", Timestamp::now())
+    written(Timestamp::now())
+}
+
+/// The text by which a line about the call with this id is found.
+pub fn id_mark(id: &str) -> Option<String> {
+    (!id.is_empty()).then(|| format!("\"id\":{}", serde_json::Value::from(id)))
 }
 
 /// One tool call. `Input` is the whole masked input when writing, a [`Subject`] when reading.
@@ -59,6 +68,17 @@ pub enum Outcome {
     /// Written by a later hookman.
     #[serde(other)]
     Unknown,
+}
+
+impl Outcome {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::Interrupted)
+    }
+
+    /// Whether the call did not run.
+    pub fn is_stop(self) -> bool {
+        matches!(self, Self::Stopped | Self::Asked)
+    }
 }
 
 /// What stop-summary told the user.
@@ -131,5 +151,14 @@ impl<'a> Call<'a> {
     /// Reads one line of the log; a torn one gives `None`.
     pub fn parse(line: &'a [u8]) -> Option<Self> {
         serde_json::from_str(str::from_utf8(line).ok()?).ok()
+    }
+
+    /// The file that the call was about; one of the project's is relative to it.
+    pub fn file(&self) -> Option<&str> {
+        let file = self.input.file()?;
+        let inside = |folder: &str| {
+            file.strip_prefix(folder)?.strip_prefix(['/', '\\']).filter(|_| !folder.is_empty())
+        };
+        inside(&self.worktree).or_else(|| inside(&self.project)).or(Some(file))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Activity, Step, test_runs};
-use crate::audit::Outcome;
+
 use crate::redact;
 use crate::runtime::project::Project;
 use crate::text::{count, printable};
@@ -17,8 +17,7 @@ impl Activity {
     pub fn describe(&self, project: &Project) -> String {
         let commands: Vec<_> =
             self.steps.iter().filter(|step| step.ran() && step.command.is_some()).collect();
-        let failed: Vec<_> =
-            self.steps.iter().filter(|step| step.outcome == Outcome::Failed).collect();
+        let failed: Vec<_> = self.steps.iter().filter(|step| step.outcome.is_failure()).collect();
         let stopped: Vec<_> = self.steps.iter().filter(|step| !step.ran()).collect();
 
         let mut lines = vec![count(self.steps.len(), "tool call")];

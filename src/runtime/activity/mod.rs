@@ -18,7 +18,7 @@ pub use self::describe::list_files;
 use super::changes;
 use super::hook::Hook;
 use super::logger;
-use crate::audit::{Call, Folder, Kind, Outcome, Subject, Turn};
+use crate::audit::{self, Call, Folder, Kind, Outcome, Subject, Turn};
 use crate::scope::Scope;
 
 /// How far back the log is read, so that a long one costs no more than a short one.
@@ -63,7 +63,7 @@ impl Step {
     }
 
     fn ran(&self) -> bool {
-        !matches!(self.outcome, Outcome::Stopped | Outcome::Asked)
+        !self.outcome.is_stop()
     }
 
     fn edited(&self) -> Option<&Path> {
@@ -129,7 +129,7 @@ fn logged_steps(
     began: Option<Timestamp>,
 ) -> (Vec<Step>, Option<Timestamp>) {
     let payload = &hook.payload;
-    let mut since = began.map(|time| format!("{time:.3}")).unwrap_or_default();
+    let mut since = began.map(audit::written).unwrap_or_default();
     if period == Period::Turn && payload.prompt_id.is_empty() {
         since = since.max(last_turn(hook).map(|turn| turn.time).unwrap_or_default());
     }

@@ -53,8 +53,7 @@ pub fn run(hook: &Hook) -> Result<Answer> {
 pub fn record_stop(hook: &Hook, outcome: Outcome, rule: &str) {
     let Some(scope) = scopes::working_scope(hook, LoggerOptions::NAME) else { return };
     // Guards in two scopes both stop the call, and it is still one call.
-    let id = &hook.payload.tool_use_id;
-    let mark = (!id.is_empty()).then(|| format!("\"id\":{}", Value::from(id.as_str())));
+    let mark = audit::id_mark(&hook.payload.tool_use_id);
     // The verdict must get through, and the logger reports a broken log at the next call.
     record(hook, scope, Kind::Calls, &call(hook, outcome, rule), mark.as_deref()).ok();
 }
