@@ -112,6 +112,9 @@ impl Folder {
 
     /// Makes the folder, with an ignore file of its own so that no log is ever committed.
     fn prepare(&self) -> io::Result<()> {
+        if self.0.is_symlink() {
+            return Err(not_ours(&self.0));
+        }
         platform::create_private_folder(&self.0)?;
         let ignore = self.0.join(".gitignore");
         match fs::symlink_metadata(&ignore) {
@@ -132,7 +135,7 @@ fn today() -> Date {
 
 /// A link or a FIFO in a log's place could make a hook write elsewhere, or hang.
 fn not_ours(path: &Path) -> io::Error {
-    io::Error::other(format!("`{}` is not a regular file: remove it", path.display()))
+    io::Error::other(format!("`{}` is a link or a special file: remove it", path.display()))
 }
 
 fn read_end(file: &mut File, most: u64) -> io::Result<Vec<u8>> {

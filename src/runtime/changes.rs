@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use jiff::Timestamp;
 
 use crate::git::{self, Repository};
 
@@ -13,15 +14,26 @@ pub struct Status {
 }
 
 pub struct Change {
-    /// An untracked folder is one change.
+    
     pub path: PathBuf,
     pub state: &'static str,
 }
 
-pub fn status(repository: &Repository) -> Result<Status> {
-    let options = ["--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=normal"];
-    let output =
-        repository.run([&["status"], &options[..], &["--ignore-submodules=dirty"]].concat())?;
+/// How much `status` says of untracked files.
+pub enum Untracked {
+    Nothing,
+    Folders,
+    Files,
+}
+
+pub fn status(repository: &Repository, untracked: Untracked) -> Result<Status> {
+    let untracked = match untracked {
+        Untracked::Nothing => "--untracked-files=no",
+        Untracked::Folders => "--untracked-files=normal",
+        Untracked::Files => "--untracked-files=all",
+    };
+    let options = ["--porcelain", "-z", "--branch", "--no-renames", "--ignore-submodules=dirty"];
+let output = repository.run(["status", untracked].iter().chain(&options))?;
     let mut records = git::records(&output).filter_map(|record| record.split_at_checked(3));
     let branch = records.next().map(|(_, name)| String::from_utf8_lossy(name).into_owned());
     let files =
@@ -38,6 +50,14 @@ fn state(code: &[u8]) -> &'static str {
         [_, b' ', _] => "staged",
         _ => "modified",
     }
+}
+
+/// The files in this branch's commits since `time`.
+pub fn committed_since(repository: &Repository, time: Timestamp) -> Result<Vec<PathBuf>> {
+    let since = format!("--since={time:.0}");
+    let options = ["--format=", "--name-only", "-z", "--no-renames", "--no-show-signature"];
+    let output = repository.run(["log", &since].iter().chain(&options))?;
+    Ok(git::records(&output).map(|name| repository.absolute(name)).collect())
 }
 
 /// The files that git lists as unmerged. Reads only the index.

@@ -21,7 +21,8 @@ const MOST_SECONDS: u32 = 540;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct CheckOptions {
-    /// Every entry that matches the file runs, in order.
+    /// Each that matches runs, in order: `[{"files": "*.py", "run": "ruff check {file}"}]`. Add
+/// `"async": true` to a slow one.
     commands: Vec<Check>,
 }
 

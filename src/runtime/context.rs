@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::answer::Answer;
-use super::changes;
+use super::changes::{self, Untracked};
 use super::hook::Hook;
 use crate::git::Repository;
 use crate::{redact, text};
@@ -14,7 +14,7 @@ const MOST_LINE_BYTES: usize = 200;
 /// States facts and gives no orders, which Claude would distrust from a hook.
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Some(repository) = &hook.project.repository else { return Ok(Answer::Nothing) };
-    let status = changes::status(repository)?;
+    let status = changes::status(repository, Untracked::Folders)?;
     let mut facts = vec![branch(&status.branch)];
     facts.extend(changes::operation(repository).map(|name| format!("A {name} is in progress.")));
     match status.files.len() {

@@ -26,7 +26,7 @@ const MOST_SECONDS: u32 = 590;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GateOptions {
-    /// Shell commands, run in order in the project's folder until one fails.
+    /// Shell commands, run in order in the project's folder until one fails: `["npm test"]`.
     commands: Vec<String>,
     /// What they come before. Default: `["commit", "push"]`.
     before: Option<Vec<Action>>,

@@ -15,6 +15,8 @@ pub enum Sign {
     File(&'static [&'static str]),
     /// A JSON or TOML file has a value at this JSON pointer.
     Key(&'static str, &'static str),
+    /// The value there is `false`.
+    Off(&'static str, &'static str),
     /// `package.json` depends on this.
     NodePackage(&'static str),
     /// `pyproject.toml` or a requirements file depends on this.
@@ -51,6 +53,7 @@ impl<'a> Manifests<'a> {
         match sign {
             Sign::File(names) => names.iter().any(|name| self.folder.join(name).is_file()),
             Sign::Key(file, pointer) => self.value(file, pointer).is_some(),
+            Sign::Off(file, pointer) => self.value(file, pointer) == Some(&Value::Bool(false)),
             Sign::NodePackage(name) => ["/devDependencies", "/dependencies"].iter().any(|list| {
                 self.value("package.json", list).is_some_and(|list| list.get(name).is_some())
             }),

@@ -1,54 +1,74 @@
 //! Which copy of a template does the work, when it is installed in more than one scope.
-
-use std::path::PathBuf;
+//!
+//! The last scope whose copy Claude Code really runs does it, since that one reads most options.
 
 use super::hook::Hook;
+use crate::claude::{self, Call, Event, HookSet, Inputs};
+use crate::platform;
 use crate::scope::Scope;
-use crate::text::Document;
-use crate::{json, platform};
 
-/// Whether a copy in a later scope, which reads more options, is running for this call too.
+/// Whether a copy in a later scope is running for this call too.
 pub fn is_outranked(hook: &Hook, name: &str) -> bool {
-    Scope::ALL.into_iter().any(|scope| scope > hook.scope && runs_in(hook, name, scope))
+    let Hook { payload, project, .. } = hook;
+    let later = installed(hook, name).filter(|&scope| scope > hook.scope).collect::<Vec<_>>();
+    let Some(event) = Event::named(&payload.hook_event_name).filter(|_| !later.is_empty()) else {
+        return false;
+    };
+    let call = (!payload.tool_name.is_empty())
+        .then(|| Call::of_tool(event, &payload.tool_name, payload.tool_input.clone(), &project.start));
+    let running = running(hook, name, call.as_ref(), |entry| entry.is_meant_for(event));
+    later.iter().any(|scope| running.contains(scope))
 }
 
-/// The scope whose copy of a template does the work here, if it is installed at all.
+/// The scope whose copy of another template does the work here, if any does.
 pub fn working_scope(hook: &Hook, name: &str) -> Option<Scope> {
     let skipped = hook.host.var("HOOKMAN_SKIP").unwrap_or_default().to_string_lossy();
-    if skipped.split(',').any(|each| each.trim() == name) {
+    let installed: Vec<_> = installed(hook, name).collect();
+    if installed.is_empty() || skipped.split(',').any(|each| each == name) {
         return None;
     }
-    Scope::ALL.into_iter().rev().find(|&scope| runs_in(hook, name, scope))
+    running(hook, name, None, |_| true).into_iter().filter(|scope| installed.contains(scope)).max()
 }
 
-/// Whether any scope holds a template's script, running or not.
-pub fn may_be_installed(hook: &Hook, name: &str) -> bool {
+/// The scopes that hold a template's script, ready to start. Reads no settings.
+pub fn installed(hook: &Hook, name: &str) -> impl Iterator<Item = Scope> {
     let Hook { host, project, .. } = hook;
-    let has_it = |scope: Scope, folder| {
-        scope.scripts_folder(host, folder).join(format!("{name}.sh")).exists()
-    };
-    Scope::ALL
-        .into_iter()
-        .any(|scope| has_it(scope, &project.start) || has_it(scope, &project.main))
-}
-
-/// Costs only a `stat` or two where the template is not installed.
-fn runs_in(hook: &Hook, name: &str, scope: Scope) -> bool {
-    let Hook { host, project, .. } = hook;
+    let main_root = project.repository.as_ref().map(|repository| repository.main_root());
     let file_name = format!("{name}.sh");
-    let mut folders: Vec<PathBuf> = vec![project.start.clone()];
-    if let (Scope::Local, Some(repository)) = (scope, &project.repository) {
-        folders.push(repository.main_root().to_owned());
-    }
-    folders.iter().any(|folder| {
-        let script = scope.scripts_folder(host, folder).join(&file_name);
-        let is_ours = scope != hook.scope
-            && script == hook.scope.scripts_folder(host, folder).join(&file_name);
-        let settings = || Document::read(&scope.settings_file(host, folder)).ok().flatten();
-        !is_ours
-            && script.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
-            && settings().is_some_and(|settings| {
-                settings.text.contains(&file_name) && json::strict_fault(&settings.text).is_none()
-            })
+    Scope::ALL.into_iter().filter(move |&scope| {
+        let folders = [Some(&*project.start), main_root.filter(|_| scope == Scope::Local)];
+        folders.into_iter().flatten().any(|folder| {
+            let script = scope.scripts_folder(host, folder).join(&file_name);
+            script.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
+        })
     })
+}
+
+/// The scopes in which Claude Code starts an entry that names the template's script.
+fn running(
+    hook: &Hook,
+    name: &str,
+    call: Option<&Call>,
+    counts: impl Fn(&claude::Hook) -> bool,
+) -> Vec<Scope> {
+    let mut host = hook.host.clone();
+    host.start.clone_from(&hook.project.start);
+    let set = HookSet::load(&host, &Inputs::default());
+    let script = format!("/{name}.sh");
+    let entries = set.verdicts(call).into_iter().filter(|verdict| verdict.reason.is_none());
+    let ours = entries.map(|verdict| verdict.hook).filter(|entry| {
+        counts(entry) && entry.command().is_some_and(|command| command.contains(&script))
+    });
+    let sources = chosen_sources(hook);
+    let is_read = |scope: &Scope| sources.as_ref().is_none_or(|list| list.contains(scope.name()));
+    ours.filter_map(|entry| set.source(entry).scope()).filter(is_read).collect()
+}
+
+/// The value of Claude Code's `--setting-sources`, which no payload or variable gives.
+/// Only Linux shows another process's arguments this cheaply.
+fn chosen_sources(hook: &Hook) -> Option<String> {
+    let process: u32 = hook.host.var("CLAUDE_PID")?.to_str()?.parse().ok()?;
+    let arguments = std::fs::read_to_string(format!("/proc/{process}/cmdline")).ok()?;
+    let (_, value) = arguments.rsplit_once("\0--setting-sources")?;
+    value.get(1..)?.split('\0').next().map(str::to_owned)
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::activity::{self, Activity, Period, list_files};
 use super::answer::Answer;
 use super::hook::Hook;
-use super::{changes, logger, scopes, tell_user};
+use super::changes::{self, Untracked};
+use super::{logger, scopes, tell_user};
 use crate::audit::{self, Kind, Turn};
 use crate::text;
 
@@ -62,9 +63,8 @@ fn uncommitted(hook: &Hook) -> Option<String> {
     if scopes::working_scope(hook, "logger").is_some() {
         return None;
     }
-    let status = changes::status(hook.project.repository.as_ref()?).ok()?;
-    let tracked = status.files.into_iter().filter(|file| file.state != "untracked");
-    let files: Vec<_> = tracked.map(|file| file.path).collect();
+    let status = changes::status(hook.project.repository.as_ref()?, Untracked::Nothing).ok()?;
+let files: Vec<_> = status.files.into_iter().map(|file| file.path).collect();
     (!files.is_empty())
         .then(|| format!("Uncommitted changes: {}", list_files(&hook.project, &files)))
 }

@@ -15,10 +15,11 @@ use jiff::Timestamp;
 
 use self::backwards::Backwards;
 pub use self::describe::list_files;
-use super::changes;
+use super::changes::{self, Untracked};
 use super::hook::Hook;
 use super::logger;
 use crate::audit::{self, Call, Folder, Kind, Outcome, Subject, Turn};
+use crate::claude::tool;
 use crate::scope::Scope;
 
 /// How far back the log is read, so that a long one costs no more than a short one.
@@ -52,11 +53,11 @@ pub struct Activity {
 
 impl Step {
     fn new(id: &str, tool: &str, input: &Subject, outcome: Outcome) -> Self {
-        let is_shell = matches!(tool, "Bash" | "PowerShell" | "Monitor");
+        
         Self {
             id: id.to_owned(),
             tool: tool.to_owned(),
-            command: input.command().filter(|_| is_shell).map(str::to_owned),
+            command: input.command().filter(|_| tool::takes_command(tool)).map(str::to_owned),
             file: input.file().map(PathBuf::from),
             outcome,
         }
@@ -72,7 +73,7 @@ impl Step {
     }
 
     fn is_subagent(&self) -> bool {
-        matches!(&*self.tool, "Agent" | "Task")
+        tool::current_name(&self.tool) == "Agent"
     }
 }
 
@@ -185,20 +186,17 @@ fn visit_recent(hook: &Hook, kind: Kind, mut visit: impl FnMut(&[u8]) -> bool) {
     }
 }
 
-/// The uncommitted files that were written or removed after `began`.
+/// The files, not ignored by git, that were written or removed after `began`.
 fn changed_since(hook: &Hook, began: Timestamp) -> Vec<PathBuf> {
-    let status =
-        hook.project.repository.as_ref().and_then(|repository| changes::status(repository).ok());
+    let Some(repository) = &hook.project.repository else { return Vec::new() };
+let status = changes::status(repository, Untracked::Files);
+let uncommitted = status.into_iter().flat_map(|status| status.files).map(|file| file.path);
+let committed = changes::committed_since(repository, began).unwrap_or_default();
     // A file that is gone left its time on the nearest folder that is not.
     let is_new = |path: &PathBuf| {
         let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok());
         let time = nearest.and_then(|metadata| Timestamp::try_from(metadata.modified().ok()?).ok());
         time.is_some_and(|time| time >= began)
     };
-    status
-        .into_iter()
-        .flat_map(|status| status.files)
-        .map(|file| file.path)
-        .filter(is_new)
-        .collect()
+    uncommitted.chain(committed).filter(is_new).collect()
 }

@@ -86,10 +86,7 @@ fn choose(manifests: &mut Manifests, extension: &str) -> Option<&'static Formatt
     let chosen = able.clone().map(|formatter| (formatter, formatter.chosen_by));
     let hinted = able.map(|formatter| (formatter, formatter.hinted_by));
     let (formatter, _) = chosen.chain(hinted).find(|(formatter, signs)| {
-        manifests.show_any(signs)
-            && formatter.switches.iter().all(|(file, pointer)| {
-                manifests.value(file, pointer).is_none_or(|enabled| enabled != false)
-            })
+        manifests.show_any(signs) && !manifests.show_any(formatter.ruled_out_by)
     })?;
     Some(formatter)
 }

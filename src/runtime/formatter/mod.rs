@@ -37,9 +37,10 @@ const LOCKS: u64 = 64;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FormatterOptions {
-    /// Your own formatters. The first that matches a file is used instead of a built-in one.
+    /// Your own, of which the first that matches replaces any built-in one:
+/// `[{"files": "*.sql", "run": "sqlfluff fix {file}"}]`.
     commands: Vec<OwnFormatter>,
-    /// Files to leave as Claude wrote them.
+    /// Files to leave as Claude wrote them: `["generated/", "*.snap"]`.
     exclude: Globs,
     /// Seconds allowed, at most 55. Default: 20.
     timeout: Option<u32>,
@@ -65,9 +66,9 @@ impl Section for FormatterOptions {
 
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Some(file) = hook.edited_file() else { return Ok(Answer::Nothing) };
-    let result = match scopes::may_be_installed(hook, CheckOptions::NAME) {
-        true => format_once(hook, hook.scope, &file),
-        false => format(hook, hook.scope, &file),
+    let result = match scopes::installed(hook, CheckOptions::NAME).next() {
+Some(_) => format_once(hook, hook.scope, &file),
+None => format(hook, hook.scope, &file),
     };
     Ok(match result {
         Ok(()) => Answer::Nothing,

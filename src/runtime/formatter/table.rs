@@ -1,6 +1,6 @@
 //! The formatters hookman knows, and how a project shows that it uses one.
 
-use crate::runtime::manifest::Sign::{self, File, Key, NodePackage, PreCommit, PythonPackage};
+use crate::runtime::manifest::Sign::{self, File, Key, NodePackage, Off, PreCommit, PythonPackage};
 
 #[derive(Debug)]
 pub struct Formatter {
@@ -13,8 +13,8 @@ pub struct Formatter {
     pub chosen_by: &'static [Sign],
     /// Signs that count only where no formatter is chosen: ruff may be there just to lint.
     pub hinted_by: &'static [Sign],
-    /// Files and JSON pointers at which `false` says that the tool is not to format.
-    pub switches: &'static [(&'static str, &'static str)],
+    /// Signs that the tool is there, but not to format.
+    pub ruled_out_by: &'static [Sign],
     /// A file that the tool reads only from the folder it runs in.
     pub ignore_file: Option<&'static str>,
 }
@@ -25,7 +25,7 @@ const BASE: Formatter = Formatter {
     arguments: &[],
     chosen_by: &[],
     hinted_by: &[],
-    switches: &[],
+    ruled_out_by: &[],
     ignore_file: None,
 };
 
@@ -39,7 +39,9 @@ pub const FORMATTERS: &[Formatter] = &[
         extensions: "js jsx mjs cjs ts tsx mts cts json jsonc css graphql gql",
         arguments: &["format", "--write", "--no-errors-on-unmatched", "--colors=off"],
         chosen_by: &[File(&["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"])],
-        switches: &[("biome.json", "/formatter/enabled"), ("biome.jsonc", "/formatter/enabled")],
+        ruled_out_by: &[
+            Off("biome.json", "/formatter/enabled"), Off("biome.jsonc", "/formatter/enabled"),
+        ],
         ..BASE
     },
     Formatter {
@@ -80,6 +82,10 @@ pub const FORMATTERS: &[Formatter] = &[
         hinted_by: &[
             Key("pyproject.toml", "/tool/ruff"), File(&["ruff.toml", ".ruff.toml"]),
             PythonPackage("ruff"),
+        ],
+        ruled_out_by: &[
+            File(&[".style.yapf"]), Key("pyproject.toml", "/tool/yapf"),
+            Key("pyproject.toml", "/tool/autopep8"),
         ],
         ..BASE
     },
