@@ -42,12 +42,31 @@ pub enum Reason {
     RunawayMatcher,
     /// Its `if` misses the call of this tool or, with `None`, every call.
     Filter(Option<String>),
+    /// Its `if` looks at this field of the input, which the call leaves out.
+    FilterNeeds(&'static str),
     /// It waits for its skill or agent.
     UntilInvoked,
     /// `HookSet::hooks[of]` runs in its place.
     Duplicate {
         of: usize,
     },
+}
+
+impl Reason {
+    /// Whether it comes of a mistake, rather than of a choice or of the call at hand.
+    pub fn is_mistake(&self) -> bool {
+        matches!(
+            self,
+            Self::NeverRead
+                | Self::Fault { .. }
+                | Self::RepeatedKey(_)
+                | Self::UnsupportedHandler
+                | Self::FilterWithoutTool
+                | Self::Matcher(None)
+                | Self::RunawayMatcher
+                | Self::Filter(None)
+        )
+    }
 }
 
 impl HookSet {
@@ -89,6 +108,10 @@ impl HookSet {
             Reason::Matcher(value) => explain_matcher(hook, value.as_deref()),
             Reason::RunawayMatcher => "its regex takes too long to try: simplify it".into(),
             Reason::Filter(tool) => explain_filter(hook, tool.as_deref()),
+            Reason::FilterNeeds(field) => {
+                let rule = hook.filter().unwrap_or_default();
+                format!("`if` rule `{rule}` depends on the call's `{field}`, which was not given")
+            }
             Reason::UntilInvoked if matches!(source.kind, SourceKind::Agent(_)) => {
                 format!("runs only while the `{name}` agent does")
             }
@@ -115,10 +138,10 @@ impl HookSet {
         let is_own_file = source == hook.source;
         let source = &self.sources[source];
         let fault = &source.faults[fault];
-        let place = match (is_own_file, fault.span.end) {
-            (true, 0) => String::new(),
-            (true, _) => format!(" (line {})", source.line(&fault.span)),
-            (false, _) => format!(" ({})", self.place(source, &fault.span)),
+        let cause = if is_own_file {
+            source.describe(fault)
+        } else {
+            format!("{} ({})", fault.kind, self.place(source, &fault.span))
         };
         let outcome = match fault.loses {
             Loss::Everything => "Claude Code refuses to start",
@@ -126,7 +149,7 @@ impl HookSet {
             Loss::File => "the whole file is ignored",
             _ => return fault.kind.to_string(),
         };
-        format!("{outcome}: {}{place}", fault.kind)
+        format!("{outcome}: {cause}")
     }
 
     fn explain_duplicate(&self, hook: &Hook, winner: &Hook) -> String {

@@ -83,6 +83,14 @@ impl Source {
         self.document.as_ref().map_or(1, |document| document.line(span.start))
     }
 
+    /// One of its faults, with the line if it has one.
+    pub fn describe(&self, fault: &Fault) -> String {
+        match fault.span.end {
+            0 => fault.kind.to_string(),
+            _ => format!("{} (line {})", fault.kind, self.line(&fault.span)),
+        }
+    }
+
     /// The scope whose folder it is in, for files that are the user's or the project's own.
     pub fn scope(&self) -> Option<Scope> {
         match self.owner {

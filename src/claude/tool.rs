@@ -58,6 +58,14 @@ pub fn takes_command(tool: &str) -> bool {
     matches!(tool, "Bash" | "PowerShell" | "Monitor")
 }
 
+/// The field of a tool's input that an `if` pattern is tried against.
+pub fn main_field(tool: &str) -> Option<&'static str> {
+    match tool {
+        "Grep" | "Glob" => Some("pattern"),
+        _ => file_field(tool).or(takes_command(tool).then_some("command")),
+    }
+}
+
 /// The built-in tool that `name` is, but for its case.
 pub fn respelt(name: &str) -> Option<&'static str> {
     known_names().find(|known| known.eq_ignore_ascii_case(name) && *known != name)

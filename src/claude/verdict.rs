@@ -55,13 +55,12 @@ fn mismatch(hook: &Hook, call: &Call, trial: &Trial) -> Option<Reason> {
     let against = |guise: &str| match (hook.matcher.try_match(guise), hook.filter()) {
         (None, _) => Some(Reason::RunawayMatcher),
         (Some(false), _) => Some(Reason::Matcher(Some(guise.to_owned()))),
-        (Some(true), Some(rule)) if !trial.passes(Filter::parse(rule), guise) => {
-            Some(Reason::Filter(Some(guise.to_owned())))
-        }
-        (Some(true), _) => None,
+        (Some(true), rule) => trial.reason_against(Filter::parse(rule?), guise),
     };
     let reasons: Option<Vec<_>> = call.guises().into_iter().map(against).collect();
-    reasons?.into_iter().next()
+    let reason = reasons?.into_iter().next()?;
+    // A hook that no call could start has a better explanation than missing this one.
+    dead_end(hook).or(Some(reason))
 }
 
 /// A matcher or filter that no call can satisfy. An unknown tool is not one: it may be new.

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 
 pub(super) use path::without_dots;
 
-use super::{Call, tool};
+use super::{Call, Reason, tool};
 use crate::host::Host;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,9 +30,7 @@ impl<'a> Filter<'a> {
 
     /// Whether its tool can be narrowed by a pattern. On any other, a pattern never matches.
     pub fn tool_takes_pattern(&self) -> bool {
-        tool::takes_command(self.tool)
-            || tool::file_field(self.tool).is_some()
-            || matches!(self.tool, "Grep" | "Glob")
+        tool::main_field(self.tool).is_some()
     }
 }
 
@@ -48,21 +46,26 @@ impl<'a> Trial<'a> {
         Self { call, host, commands: OnceCell::new() }
     }
 
-    /// Whether `filter` lets the call through when it is taken for a call of `tool`.
-    pub fn passes(&self, filter: Filter, tool: &str) -> bool {
+    /// Why `filter` holds its hook back when the call is taken for one of `tool`, if it does.
+    pub fn reason_against(&self, filter: Filter, tool: &str) -> Option<Reason> {
+        let miss = || Some(Reason::Filter(Some(tool.to_owned())));
         if tool::current_name(filter.tool) != tool {
-            return false;
+            return miss();
         }
-        let Some(pattern) = filter.pattern else { return true };
-        let input = |field| self.call.input[field].as_str().unwrap_or_default();
-        if tool::takes_command(tool) {
-            let reading = self.commands.get_or_init(|| commands::read(input("command"), self.host));
-            bash::matches(pattern, reading)
-        } else if let Some(field) = tool::file_field(tool) {
-            path::matches(pattern, input(field).as_ref(), self.host)
-        } else {
-            filter.tool_takes_pattern() && wildcard_matches(pattern, input("pattern"))
-        }
+        let pattern = filter.pattern?;
+        let Some(field) = tool::main_field(tool) else { return miss() };
+        let Some(value) = self.call.input[field].as_str() else {
+            return Some(Reason::FilterNeeds(field));
+        };
+        let passes = match field {
+            "command" => bash::matches(
+                pattern,
+                self.commands.get_or_init(|| commands::read(value, self.host)),
+            ),
+            "pattern" => wildcard_matches(pattern, value),
+            _ => path::matches(pattern, value.as_ref(), self.host),
+        };
+        if passes { None } else { miss() }
     }
 }
 

@@ -1,11 +1,17 @@
-//! The flags that say which settings to read, shared by `list`, `test` and `doctor`.
+//! What `list`, `test` and `doctor` share: which settings to read, and how to show a hook.
 
+pub mod call;
+pub mod hook;
+
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use crate::claude::{HookSet, Inputs};
 use crate::host::Host;
+use crate::text::is_unprintable;
 
 #[derive(clap::Args)]
 #[group(id = "view")]
@@ -37,4 +43,22 @@ impl Args {
     pub fn load(&self, host: &Host) -> Result<HookSet> {
         Ok(HookSet::load(host, &self.inputs(host)?))
     }
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Prints JSON in which even the characters that JSON allows cannot steer a terminal.
+pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value)?;
+    let mut written = 0;
+    for (at, found) in json.char_indices().filter(|&(_, c)| c != '\n' && is_unprintable(c)) {
+        write!(out, "{}\\u{:04x}", &json[written..at], u32::from(found))?;
+        written = at + found.len_utf8();
+    }
+    Ok(writeln!(out, "{}", &json[written..])?)
 }

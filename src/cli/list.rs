@@ -1,8 +1,0 @@
-//! `hookman list`.
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: &Args, _: &crate::host::Host) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`list` is not built yet")
-}

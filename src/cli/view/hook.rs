@@ -1,0 +1,179 @@
+//! One hook, on the terminal and as JSON. Everything that its author wrote is masked here.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use anstyle::Style;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
+use crate::cli::style::{self, BOLD, DIM, paint, shown};
+use crate::host::Host;
+use crate::redact;
+
+/// Past this many lines a command is cut short; `--format json` has all of it.
+const MAX_ACTION_LINES: usize = 3;
+
+/// Writes hooks in aligned rows.
+pub struct Printer<'a, W> {
+    pub out: W,
+    pub set: &'a HookSet,
+    pub width: usize,
+}
+
+impl<'a, W: Write> Printer<'a, W> {
+    pub fn new(out: W, set: &'a HookSet) -> Self {
+        Self { out, set, width: style::width() }
+    }
+
+    /// "PreToolUse  Bash  git push".
+    pub fn call_title(&mut self, call: &Call, host: &Host) -> io::Result<()> {
+        let field = tool::main_field(&call.subject).filter(|_| call.event.subject == Subject::Tool);
+        let detail = match field.and_then(|field| call.input[field].as_str()) {
+            Some(file) if field == tool::file_field(&call.subject) => host.display(file.as_ref()),
+            other => other.unwrap_or_default().to_owned(),
+        };
+        let about = match (call.subject.as_str(), detail.as_str()) {
+            ("", _) => call.event.summary.to_owned(),
+            (subject, "") => subject.to_owned(),
+            (subject, detail) => format!("{subject}: {detail}"),
+        };
+        let lead = format!("{}  ", paint(BOLD, call.event.name));
+        self.lines(&lead, Style::new(), &shown(&about), MAX_ACTION_LINES)
+    }
+
+    /// A mark and what the hook does, then its id, scope, place and settings.
+    pub fn hook(
+        &mut self,
+        indent: &str,
+        mark: (&str, Style),
+        style: Style,
+        hook: &Hook,
+    ) -> io::Result<()> {
+        let action = match hook.kind() {
+            Some(HandlerType::Command) | None => hook.action(),
+            Some(kind) => format!("{}: {}", kind.name(), hook.action()),
+        };
+        let action = if action.is_empty() { "(empty)".to_owned() } else { shown(&action) };
+        let lead = format!("{indent}{} ", paint(mark.1.bold(), mark.0));
+        self.lines(&lead, style, &action, MAX_ACTION_LINES)?;
+
+        let source = self.set.source(hook);
+        let origin = [
+            hook.id.clone(),
+            format!("{:7}", shown(&source.label())),
+            self.set.place(source, &hook.handler.span),
+        ];
+        self.cells(&format!("{indent}  "), origin.into_iter().chain(traits(hook)))
+    }
+
+    /// Prose that is already fit to show, wrapped after `lead` and cut at `most` lines.
+    pub fn lines(&mut self, lead: &str, style: Style, text: &str, most: usize) -> io::Result<()> {
+        let hang = textwrap::core::display_width(lead);
+        let room = self.width.saturating_sub(hang).max(20);
+        // Wrapping more than can be shown would only cost time.
+        let text = &text[..text.floor_char_boundary(most.saturating_mul(room * 4 + 4))];
+        let options = textwrap::Options::new(room)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let mut lines = textwrap::wrap(text, options);
+        if lines.len() > most {
+            lines.truncate(most);
+            let last = lines[most - 1].to_mut();
+            last.pop();
+            last.push('…');
+        }
+        for (number, line) in lines.iter().enumerate() {
+            let lead = if number == 0 { lead } else { "" };
+            let indent = if number == 0 { 0 } else { hang };
+            writeln!(self.out, "{:indent$}{lead}{}", "", paint(style, line))?;
+        }
+        Ok(())
+    }
+
+    /// Dim cells two spaces apart. A cell is never split, so that a path stays clickable.
+    fn cells(&mut self, indent: &str, cells: impl Iterator<Item = String>) -> io::Result<()> {
+        let measure = textwrap::core::display_width;
+        let mut rows: Vec<String> = Vec::new();
+        for cell in cells {
+            match rows.last_mut() {
+                Some(row) if indent.len() + measure(row) + 2 + measure(&cell) <= self.width => {
+                    row.extend(["  ", &cell]);
+                }
+                _ => rows.push(cell),
+            }
+        }
+        rows.iter().try_for_each(|row| writeln!(self.out, "{indent}{}", paint(DIM, row.trim_end())))
+    }
+}
+
+fn traits(hook: &Hook) -> impl Iterator<Item = String> {
+    let traits = [
+        hook.timeout().map(|seconds| format!("timeout {seconds}s")),
+        hook.is_async().then(|| "async".to_owned()),
+        hook.blocks_on_failure().then(|| "blocks on failure".to_owned()),
+    ];
+    traits.into_iter().flatten()
+}
+
+/// The fields that say which hook a JSON record is about.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    id: &'a str,
+    event: &'a str,
+    /// A malformed matcher is shown as it was written.
+    matcher: Value,
+    r#if: Option<Cow<'a, str>>,
+    r#type: Option<&'a str>,
+    command: Option<Cow<'a, str>>,
+    args: Option<Vec<String>>,
+    /// The command with its arguments, the URL, the MCP tool or the prompt.
+    action: String,
+    timeout: Option<Value>,
+    r#async: bool,
+    scope: &'a str,
+    /// Of its plugin, skill or agent.
+    name: Option<&'a str>,
+    file: Cow<'a, str>,
+    line: usize,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(set: &'a HookSet, hook: &'a Hook) -> Self {
+        let source = set.source(hook);
+        Self {
+            id: &hook.id,
+            event: hook.event.map_or(&hook.event_name, |event| event.name),
+            matcher: hook.written_matcher.as_ref().map_or(Value::Null, |node| node.to_value()),
+            r#if: hook.filter().map(redact::mask),
+            r#type: hook.text("type").or(hook.kind().map(HandlerType::name)),
+            command: hook.command().map(redact::mask),
+            args: hook.args().map(|args| masked_words(&args)),
+            action: redact::mask(&hook.action()).into_owned(),
+            timeout: hook.timeout().and(hook.handler.get("timeout")).map(|node| node.to_value()),
+            r#async: hook.is_async(),
+            scope: source.scope_name(),
+            name: source.name(),
+            file: source.path.to_string_lossy(),
+            line: set.line(hook),
+        }
+    }
+}
+
+/// Masks arguments as one line, since `--token` says what the word after it is.
+fn masked_words(words: &[&str]) -> Vec<String> {
+    let secrets = redact::secrets(&words.join(" "));
+    let mut end = 0;
+    let mask = |word: &&str| {
+        let start = end;
+        end += word.len() + 1;
+        let first = secrets.partition_point(|secret| secret.end <= start);
+        match secrets.get(first).filter(|secret| secret.start < start + word.len()) {
+            Some(secret) => [&word[..secret.start.saturating_sub(start)], redact::MASK].concat(),
+            None => (*word).to_owned(),
+        }
+    };
+    words.iter().map(mask).collect()
+}
