@@ -3,6 +3,9 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod disk;
+pub mod settings;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
