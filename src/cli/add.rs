@@ -72,6 +72,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
         bail!("`{event}` is not an event; did you mean `{}`?", meant.name);
     }
     let target = Target::new(host, args.scope);
+    installed::announce(&target);
     let (command, script) = install::portable_command(&target, &args.command)?;
     let entry = entry(args, event, command);
     let title = format!("add --event {event}");

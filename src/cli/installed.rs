@@ -26,6 +26,9 @@ pub fn install(
 ) -> Result<ExitCode> {
     let wanted: Vec<_> =
         wanted.iter().map(|&(template, scope)| (template, Target::new(host, scope))).collect();
+    if let Some((_, target)) = wanted.iter().find(|(_, target)| target.scope != Scope::User) {
+        announce(target);
+    }
     let mut out = style::stdout();
     let outcome = change::propose(&mut out, host, consent, title, || {
         let mut plan = Plan::default();
@@ -44,6 +47,18 @@ pub fn install(
         report(&mut out, host, &found.collect::<Result<Vec<_>>>()?)?;
     }
     Ok(outcome.into())
+}
+
+/// Says where an install goes, if that is not the current folder.
+pub fn announce(target: &Target) {
+    if target.scope != Scope::User && target.project != target.host.start {
+        let root = target.host.display(&target.project);
+        style::remark(
+            ACCENT,
+            "note",
+            &format!("installing at the repository's root, `{root}`; `-C .` installs here"),
+        );
+    }
 }
 
 fn report(out: &mut impl Write, host: &Host, found: &[Installation]) -> Result<()> {

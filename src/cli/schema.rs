@@ -4,13 +4,14 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use crate::runtime;
+use crate::{guard, runtime};
 
 /// Options for hookman and its templates.
 #[derive(JsonSchema)]
 #[schemars(title = "hookman.json")]
 #[expect(dead_code, reason = "only its schema is used")]
 struct OptionsFile {
+    guard: Option<guard::Options>,
     #[schemars(flatten)]
     templates: runtime::TemplateOptions,
 }

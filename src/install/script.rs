@@ -6,7 +6,7 @@
 use super::Entry;
 use crate::catalog::{COMMAND, LAUNCHER, Template};
 use crate::scope::Scope;
-use crate::text;
+use crate::{guard, text};
 
 const STAMP: &str = "# Installed by hookman:";
 
@@ -31,6 +31,9 @@ pub fn render(template: &Template, scope: Scope) -> String {
     let launcher = LAUNCHER.split_once('\n').map_or(LAUNCHER, |(_lint_directive, rest)| rest);
     let mut body = template.script.replace("# @LAUNCH@\n", launcher);
     body = body.replace("@NAME@", template.name).replace("@SCOPE@", scope.name());
+    if body.contains("@DANGER@") {
+        body = body.replace("@DANGER@", &guard::danger_pattern());
+    }
     let (script, entries) = (short_digest(&body), digest_entries(&entries(template, COMMAND)));
     let stamp = format!("\n{STAMP} {} {scope} {script} {entries}\n", template.name);
     body.replacen('\n', &stamp, 1)

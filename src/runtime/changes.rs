@@ -14,7 +14,6 @@ pub struct Status {
 }
 
 pub struct Change {
-    
     pub path: PathBuf,
     pub state: &'static str,
 }
@@ -33,7 +32,7 @@ pub fn status(repository: &Repository, untracked: Untracked) -> Result<Status> {
         Untracked::Files => "--untracked-files=all",
     };
     let options = ["--porcelain", "-z", "--branch", "--no-renames", "--ignore-submodules=dirty"];
-let output = repository.run(["status", untracked].iter().chain(&options))?;
+    let output = repository.run(["status", untracked].iter().chain(&options))?;
     let mut records = git::records(&output).filter_map(|record| record.split_at_checked(3));
     let branch = records.next().map(|(_, name)| String::from_utf8_lossy(name).into_owned());
     let files =

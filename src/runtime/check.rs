@@ -22,7 +22,7 @@ const MOST_SECONDS: u32 = 540;
 #[serde(default)]
 pub struct CheckOptions {
     /// Each that matches runs, in order: `[{"files": "*.py", "run": "ruff check {file}"}]`. Add
-/// `"async": true` to a slow one.
+    /// `"async": true` to a slow one.
     commands: Vec<Check>,
 }
 

@@ -14,8 +14,9 @@ pub fn is_outranked(hook: &Hook, name: &str) -> bool {
     let Some(event) = Event::named(&payload.hook_event_name).filter(|_| !later.is_empty()) else {
         return false;
     };
-    let call = (!payload.tool_name.is_empty())
-        .then(|| Call::of_tool(event, &payload.tool_name, payload.tool_input.clone(), &project.start));
+    let call = (!payload.tool_name.is_empty()).then(|| {
+        Call::of_tool(event, &payload.tool_name, payload.tool_input.clone(), &project.start)
+    });
     let running = running(hook, name, call.as_ref(), |entry| entry.is_meant_for(event));
     later.iter().any(|scope| running.contains(scope))
 }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::activity::{self, Activity, Period, list_files};
 use super::answer::Answer;
-use super::hook::Hook;
 use super::changes::{self, Untracked};
+use super::hook::Hook;
 use super::{logger, scopes, tell_user};
 use crate::audit::{self, Kind, Turn};
 use crate::text;
@@ -64,7 +64,7 @@ fn uncommitted(hook: &Hook) -> Option<String> {
         return None;
     }
     let status = changes::status(hook.project.repository.as_ref()?, Untracked::Nothing).ok()?;
-let files: Vec<_> = status.files.into_iter().map(|file| file.path).collect();
+    let files: Vec<_> = status.files.into_iter().map(|file| file.path).collect();
     (!files.is_empty())
         .then(|| format!("Uncommitted changes: {}", list_files(&hook.project, &files)))
 }

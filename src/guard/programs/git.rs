@@ -49,7 +49,8 @@ impl Judge<'_> {
                         this.change_folder(value)
                     }
                     Argument::Operand(_) => {
-                        return this.git_command(&Invocation { args: &call.args[index..], ..*call });
+                        return this
+                            .git_command(&Invocation { args: &call.args[index..], ..*call });
                     }
                     _ => {}
                 }

@@ -53,7 +53,6 @@ pub struct Activity {
 
 impl Step {
     fn new(id: &str, tool: &str, input: &Subject, outcome: Outcome) -> Self {
-        
         Self {
             id: id.to_owned(),
             tool: tool.to_owned(),
@@ -189,9 +188,9 @@ fn visit_recent(hook: &Hook, kind: Kind, mut visit: impl FnMut(&[u8]) -> bool) {
 /// The files, not ignored by git, that were written or removed after `began`.
 fn changed_since(hook: &Hook, began: Timestamp) -> Vec<PathBuf> {
     let Some(repository) = &hook.project.repository else { return Vec::new() };
-let status = changes::status(repository, Untracked::Files);
-let uncommitted = status.into_iter().flat_map(|status| status.files).map(|file| file.path);
-let committed = changes::committed_since(repository, began).unwrap_or_default();
+    let status = changes::status(repository, Untracked::Files);
+    let uncommitted = status.into_iter().flat_map(|status| status.files).map(|file| file.path);
+    let committed = changes::committed_since(repository, began).unwrap_or_default();
     // A file that is gone left its time on the nearest folder that is not.
     let is_new = |path: &PathBuf| {
         let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok());

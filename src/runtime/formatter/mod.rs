@@ -38,7 +38,7 @@ const LOCKS: u64 = 64;
 #[serde(default)]
 pub struct FormatterOptions {
     /// Your own, of which the first that matches replaces any built-in one:
-/// `[{"files": "*.sql", "run": "sqlfluff fix {file}"}]`.
+    /// `[{"files": "*.sql", "run": "sqlfluff fix {file}"}]`.
     commands: Vec<OwnFormatter>,
     /// Files to leave as Claude wrote them: `["generated/", "*.snap"]`.
     exclude: Globs,
@@ -67,8 +67,8 @@ impl Section for FormatterOptions {
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Some(file) = hook.edited_file() else { return Ok(Answer::Nothing) };
     let result = match scopes::installed(hook, CheckOptions::NAME).next() {
-Some(_) => format_once(hook, hook.scope, &file),
-None => format(hook, hook.scope, &file),
+        Some(_) => format_once(hook, hook.scope, &file),
+        None => format(hook, hook.scope, &file),
     };
     Ok(match result {
         Ok(()) => Answer::Nothing,
