@@ -43,12 +43,18 @@ fn commits(sandbox: &Sandbox) -> String {
 #[test]
 fn formatter_formats_one_file_and_reports_a_failure() {
     let mut sandbox = project_with(&["formatter"], json!({}));
-    let sysroot = std::process::Command::new("rustc").args(["--print", "sysroot"]).output().unwrap();
-    let path = format!("{}:{}/bin", sandbox.env[0].1, String::from_utf8(sysroot.stdout).unwrap().trim());
+    let sysroot =
+        std::process::Command::new("rustc").args(["--print", "sysroot"]).output().unwrap();
+    let path =
+        format!("{}:{}/bin", sandbox.env[0].1, String::from_utf8(sysroot.stdout).unwrap().trim());
     sandbox.set_env("PATH", &path);
     sandbox.write("project/Cargo.toml", "[package]\nname = \"a\"\nedition = \"2021\"\n");
     sandbox.write("project/src/other.rs", "fn  untouched( ){}");
-    let calls = [bash("cd src"), write("src/lib.rs", "mod other;async fn  a( ){}"), write("src/bad.rs", "fn (")];
+    let calls = [
+        bash("cd src"),
+        write("src/lib.rs", "mod other;async fn  a( ){}"),
+        write("src/bad.rs", "fn ("),
+    ];
     let session = Claude::new(&sandbox).run(&calls);
     assert_eq!(sandbox.read("project/src/lib.rs"), "mod other;\nasync fn a() {}\n");
     assert_eq!(sandbox.read("project/src/other.rs"), "fn  untouched( ){}");
@@ -59,7 +65,12 @@ fn formatter_formats_one_file_and_reports_a_failure() {
 #[test]
 fn logger_records_each_outcome() {
     let sandbox = project_with(&["logger", "guard"], json!({}));
-    let calls = [bash(&format!("echo {TOKEN}")), bash("exit 3"), bash("git reset --hard"), write("a.txt", "contents")];
+    let calls = [
+        bash(&format!("echo {TOKEN}")),
+        bash("exit 3"),
+        bash("git reset --hard"),
+        write("a.txt", "contents"),
+    ];
     sandbox.write("project/.gitignore", "uncommitted\n");
     Claude::new(&sandbox).run(&calls);
     let [echo, exit, reset, written] = log(&sandbox, &[]).try_into().unwrap();
@@ -73,7 +84,9 @@ fn logger_records_each_outcome() {
 fn a_template_in_two_scopes_works_once() {
     let sandbox = project_with(&["logger", "stop-summary"], json!({}));
     sandbox.hookman(&["add", "logger", "stop-summary", "--scope", "user", "--yes"]).exits(0);
-    for (earlier, flags) in [vec![], vec!["--setting-sources=user".to_owned()]].into_iter().enumerate() {
+    for (earlier, flags) in
+        [vec![], vec!["--setting-sources=user".to_owned()]].into_iter().enumerate()
+    {
         let session = Claude { flags, ..Claude::new(&sandbox) }.run(&[bash("true")]);
         assert_eq!((session.system_messages().len(), log(&sandbox, &[]).len()), (1, earlier + 1));
     }
@@ -85,7 +98,12 @@ fn stop_summary_needs_no_logger() {
     assert!(Claude::new(&sandbox).run(&[]).system_messages().is_empty());
 
     let secret = call("Read", json!({"file_path": "@ROOT@/project/.env"}));
-    let calls = [write("a.py", ""), bash("touch b.txt; git add b.txt; git commit -qm b"), bash("exit 3"), secret];
+    let calls = [
+        write("a.py", ""),
+        bash("touch b.txt; git add b.txt; git commit -qm b"),
+        bash("exit 3"),
+        secret,
+    ];
     let session = Claude::new(&sandbox).run(&calls);
     let expected = "This turn: 4 tool calls\nChanged 2 files: a.py, b.txt\n\
         Ran 2 commands: `touch b.txt; git add b.txt; git commit -qm b`, `exit 3`\n\
@@ -121,12 +139,17 @@ fn notify_posts_one_summary_for_the_run() {
 #[test]
 fn prompt_log_keeps_a_credential_from_claude() {
     let sandbox = project_with(&["prompt-log"], json!({}));
-    assert!(Claude { prompt: "a plain prompt", ..Claude::new(&sandbox) }.run(&[]).claude_saw("a plain prompt"));
+    assert!(
+        Claude { prompt: "a plain prompt", ..Claude::new(&sandbox) }
+            .run(&[])
+            .claude_saw("a plain prompt")
+    );
     let session = Claude { prompt: &format!("use {TOKEN}"), ..Claude::new(&sandbox) }.run(&[]);
     let printed = json!(session.messages).to_string();
     assert!(session.requests.is_empty());
     assert!(printed.contains("holds a GitHub token") && !printed.contains(TOKEN), "{printed}");
-    let prompts: Vec<_> = log(&sandbox, &["--prompts"]).iter().map(|line| line["prompt"].clone()).collect();
+    let prompts: Vec<_> =
+        log(&sandbox, &["--prompts"]).iter().map(|line| line["prompt"].clone()).collect();
     assert_eq!(prompts, ["a plain prompt", "use ***"]);
 }
 
@@ -134,19 +157,23 @@ fn prompt_log_keeps_a_credential_from_claude() {
 fn context_reaches_claude() {
     let sandbox = project_with(&["context"], json!({}));
     sandbox.write("project/draft.txt", "");
-    let facts = "The current git branch is work.\nUncommitted changes, in 1 file:\n- draft.txt (untracked)";
+    let facts =
+        "The current git branch is work.\nUncommitted changes, in 1 file:\n- draft.txt (untracked)";
     assert!(Claude::new(&sandbox).run(&[]).claude_saw(facts));
 }
 
 #[test]
 fn check_runs_after_the_formatter_and_slow_ones_report_later() {
-    let sandbox = project_with(&["formatter", "check"], json!({
-        "formatter": {"commands": [{"files": "*.txt", "run": "sleep 0.3; echo formatted >>{file}"}]},
-        "check": {"commands": [
-            {"files": "*.txt", "run": "sed s/^/quick:/ {file}; false"},
-            {"files": "*.txt", "run": "sed s/^/slow:/ {file}; false", "async": true},
-        ]},
-    }));
+    let sandbox = project_with(
+        &["formatter", "check"],
+        json!({
+            "formatter": {"commands": [{"files": "*.txt", "run": "sleep 0.3; echo formatted >>{file}"}]},
+            "check": {"commands": [
+                {"files": "*.txt", "run": "sed s/^/quick:/ {file}; false"},
+                {"files": "*.txt", "run": "sed s/^/slow:/ {file}; false", "async": true},
+            ]},
+        }),
+    );
     let session = Claude::new(&sandbox).run(&[write("a.txt", ""), bash("sleep 2"), bash("true")]);
     assert!(session.claude_saw("quick:formatted") && session.claude_saw("slow:formatted"));
     assert_eq!(sandbox.read("project/a.txt"), "formatted\n");
@@ -156,7 +183,8 @@ fn check_runs_after_the_formatter_and_slow_ones_report_later() {
 fn gate_blocks_a_commit_until_the_checks_pass() {
     let sandbox = project_with(&["gate"], json!({"gate": {"commands": ["ls fixed"]}}));
     let commit = |subject| bash(&format!("cd . && git commit --allow-empty -m {subject}"));
-    let session = Claude::new(&sandbox).run(&[commit("early"), bash("touch fixed"), commit("late")]);
+    let session =
+        Claude::new(&sandbox).run(&[commit("early"), bash("touch fixed"), commit("late")]);
     assert!(session.results[0].is_error && session.results[0].text.contains("`ls fixed` failed"));
     assert!(commits(&sandbox).starts_with("late\nAdd hooks\n"));
 }
@@ -170,7 +198,10 @@ fn commit_review_acts_on_claudes_answer() {
     for (answer, code) in [("a.txt: a slip\nVERDICT: BLOCK", 1), ("VERDICT: PASS", 0)] {
         let api = Api::start(Vec::new(), answer);
         let mut git = sandbox.command("git");
-        sandbox.run(git.envs(api.env(&sandbox)).args(["commit", "-m", "reviewed"]), "").exits(code).says(answer);
+        sandbox
+            .run(git.envs(api.env(&sandbox)).args(["commit", "-m", "reviewed"]), "")
+            .exits(code)
+            .says(answer);
         let request = api.requests().pop().unwrap();
         assert!(request["messages"].to_string().contains("+a staged line"));
         assert!(request["tools"].as_array().is_none_or(Vec::is_empty));

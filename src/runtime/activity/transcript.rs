@@ -63,6 +63,10 @@ pub fn read(path: &Path, period: Period, prompt_id: &str) -> Transcript {
     let mut outcomes = HashMap::new();
     while let Some(line) = lines.previous() {
         let Ok(row) = serde_json::from_slice::<Row>(line) else { continue };
+        // Other rows quote earlier messages, as they were sent to the API.
+        if !matches!(row.role, "user" | "assistant") {
+            continue;
+        }
         transcript.has_messages = true;
         let id = row.prompt_id.filter(|_| !prompt_id.is_empty());
         if period == Period::Turn && id.is_some_and(|id| id != prompt_id) {

@@ -1,5 +1,6 @@
 //! The formatter template: the edited file, through the formatter that its project uses.
 
+mod black;
 mod detect;
 mod rustfmt;
 mod table;
@@ -154,6 +155,9 @@ fn run_built_in(
     let with_ignore_file = found.formatter.ignore_file.and_then(|name| {
         hook.project.packages_around(file.parent()?).find(|folder| folder.join(name).is_file())
     });
+    if found.name() == table::BLACK {
+        command.args(black::exclusions(&found.folder));
+    }
     command.current_dir(with_ignore_file.unwrap_or(&found.folder));
     task::run(command.args(found.formatter.arguments).arg(file), b"", timeout).map(drop)
 }

@@ -24,6 +24,10 @@ pub fn format(
     if let Some(edition) = edition(project, folder) {
         rustfmt.args(["--edition", &edition]);
     }
+    // On standard input it would turn every line end into LF.
+    if source.windows(2).any(|pair| pair == b"\r\n") && !sets_line_ends(project, folder) {
+        rustfmt.args(["--config", "newline_style=Windows"]);
+    }
     // From here it finds `rustfmt.toml`; rustup must not fetch a toolchain that the project pins.
     rustfmt.current_dir(folder).env("RUSTUP_AUTO_INSTALL", "0");
     let formatted = task::run(&mut rustfmt, &source, timeout)?.stdout;
@@ -32,6 +36,14 @@ pub fn format(
         fs::write(file, formatted).map_err(|error| format!("cannot write it: {error}"))?;
     }
     Ok(())
+}
+
+fn sets_line_ends(project: &Project, folder: &Path) -> bool {
+    project.packages_around(folder).map(Manifests::of).any(|mut manifests| {
+        ["rustfmt.toml", ".rustfmt.toml"].iter().any(|file| {
+            manifests.value(file, "/newline_style").is_some_and(|style| style != "Auto")
+        })
+    })
 }
 
 /// The edition of the crate around `folder`, which may be its workspace's.

@@ -29,6 +29,7 @@ const BASE: Formatter = Formatter {
     ignore_file: None,
 };
 
+pub const BLACK: &str = "black";
 pub const RUSTFMT: &str = "rustfmt";
 
 /// Of two that one folder shows equally, the earlier wins.
@@ -64,7 +65,7 @@ pub const FORMATTERS: &[Formatter] = &[
         ..BASE
     },
     Formatter {
-        program: "black",
+        program: BLACK,
         extensions: "py pyi",
         arguments: &["--quiet"],
         chosen_by: &[Key("pyproject.toml", "/tool/black"), PreCommit("black")],

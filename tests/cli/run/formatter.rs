@@ -32,7 +32,7 @@ fn after_editing(sandbox: &Sandbox, words: &str, file: &str) -> Vec<String> {
 fn uses_the_formatter_that_the_project_shows() {
     let lint_only = r#"{"formatter": {"enabled": false}} // prettier formats"#;
     type Files<'a> = &'a [(&'a str, &'a str)];
-let cases: &[(Files, &str, &str)] = &[
+    let cases: &[(Files, &str, &str)] = &[
         (&[(".prettierrc", "")], "a.md", "prettier"),
         (
             &[("package.json", "\u{feff}{\"devDependencies\": {\"prettier\": \"3\"}}")],
@@ -171,4 +171,27 @@ fn a_failure_reaches_claude_and_leaves_the_file() {
         context.contains("hookman.json:3: in `formatter`: error parsing glob 'a['"),
         "{context}"
     );
+}
+
+#[test]
+fn rustfmt_keeps_a_files_line_ends_unless_the_project_sets_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write_script("bin/rustfmt", "#!/bin/sh\nprintf '// %s' \"$*\"\n");
+    for (config, expected) in
+        [("", "// --config newline_style=Windows"), ("newline_style = 'Unix'", "// ")]
+    {
+        sandbox.write("project/rustfmt.toml", config);
+        sandbox.write("project/a.rs", "fn a() {}\r\n");
+        is_silent(hook(&sandbox, "formatter", &edit("project/a.rs")));
+        assert_eq!(sandbox.read("project/a.rs"), expected);
+    }
+}
+
+#[test]
+fn black_is_held_to_the_projects_exclusions() {
+    let sandbox = with_all_installed();
+    sandbox
+        .write("project/pyproject.toml", "[tool.black]\nexclude = 'old'\nextend-exclude = '_pb2'");
+    let ran = after_editing(&sandbox, "formatter", "project/a.py");
+    assert_eq!(ran[2], "--force-exclude=(?-x:old)|(?-x:_pb2)");
 }

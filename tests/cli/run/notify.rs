@@ -52,7 +52,7 @@ fn a_summary_is_sent_for_the_run_or_by_option_each_turn() {
         (json!({"summary": "turn"}), "Stop", "The turn ended"),
     ] {
         let (sandbox, webhook) = posting(options);
-sandbox.write("project/.git/info/exclude", ".claude");
+        sandbox.write("project/.git/info/exclude", ".claude");
         is_silent(hook(&sandbox, "logger", &command("PostToolUse", "ls")));
         for each in ["Stop", "SessionEnd"] {
             is_silent(hook(&sandbox, "notify", &json!({"hook_event_name": each})));

@@ -8,9 +8,11 @@ fn write_transcript(sandbox: &Sandbox, calls: &[(&str, Value, &str)]) {
     let now = jiff::Timestamp::now().to_string();
     let user = |prompt: &str, content: Value| json!({"type": "user", "promptId": prompt, "timestamp": now, "message": {"content": content}});
     let earlier = [("Bash", json!({"command": "an earlier turn's"}), "ok")];
+    let resent = json!({"type": "tool_use", "id": "older", "name": "Bash", "input": {}});
+    let quoted = json!({"type": "api-request-blob", "message": {"content": [resent]}});
     let mut rows = Vec::new();
     for (prompt, calls) in [("prompt-0", &earlier[..]), ("prompt-1", calls)] {
-        rows.extend([user(prompt, json!("go")), json!({"type": "attachment"})]);
+        rows.extend([user(prompt, json!("go")), quoted.clone()]);
         for (number, (tool, input, end)) in calls.iter().enumerate() {
             let id = format!("{prompt}-{number}");
             let block = json!({"type": "tool_use", "id": id, "name": tool, "input": input});
