@@ -74,3 +74,17 @@ impl Program {
         }
     }
 }
+
+/// The text that the `echo` at `word` pipes to a program that reads a password.
+pub fn piped_password(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    const READERS: &[&str] =
+        &["--password-stdin", "--with-token", "sudo -S", "secret set", "secret put", "chpasswd"];
+    const NEARBY: usize = 200;
+    let arguments = text[word.start..].strip_prefix("echo ")?;
+    let arguments = arguments.strip_prefix("-n ").unwrap_or(arguments);
+    let value = values::literal(text, text.len() - arguments.len())?.range;
+    let after = &text[value.end..text.floor_char_boundary(value.end + NEARBY)];
+    let reader = after.trim_start_matches(['\\', '"', '\'', ' ']).strip_prefix('|')?;
+    let reader = reader.split(['\n', ';', '&', '|']).next()?;
+    READERS.iter().any(|sign| reader.contains(sign)).then_some(value)
+}

@@ -57,7 +57,8 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
         let secret = shapes::find(text, word.clone())
             .map(|shape| shape.range)
             .or_else(|| names::value(text, word.clone(), &text[previous.clone()]))
-            .or_else(|| program.password(text, word.clone()));
+            .or_else(|| program.password(text, word.clone()))
+            .or_else(|| flags::piped_password(text, word.clone()));
         previous = match secret {
             Some(secret) => {
                 found.extend(lines_of(text, secret.clone()));

@@ -27,6 +27,9 @@ const POSSIBLE: &[&str] = &[
     "dsn",
     "credential",
     "credentials",
+    "cred",
+    "creds",
+    "keys",
     "webhook",
 ];
 /// Words that make a `key` or a `pass` certain.

@@ -91,9 +91,10 @@ fn token(text: &str, word: Range<usize>) -> Option<Shape> {
     let end = end_of(text, start, |byte| is_word_byte(byte) || (dotted && byte == b'.'));
     let tail = &text[start + prefix.len()..end];
     // `npm_config_strict_peer_dependencies` and `sk-learn-pipeline-tutorial` are only names.
-    let generated = tail.split(['-', '_']).any(|part| {
-        part.len() >= 16 || (part.len() >= 5 && part.bytes().any(|byte| byte.is_ascii_digit()))
-    });
+    let generated = dotted
+        || tail.split(['-', '_']).any(|part| {
+            part.len() >= 16 || (part.len() >= 5 && part.bytes().any(|byte| byte.is_ascii_digit()))
+        });
     (tail.len() >= least && generated)
         .then_some(Shape { range: start..end, issued_as: (tail.len() >= 16).then_some(kind) })
 }

@@ -34,6 +34,8 @@ fn masks_what_is_between_the_marks() {
         "mysql -u root -p«hunter» app",
         "sshpass -p «hunter» ssh -p 22 host",
         "docker login -u me -p «hunter» registry.test",
+        "echo '«hunter»' | docker login -u me --password-stdin; echo hi | cat",
+        "PASSWORD='«$ecret»' run",
         "gh secret set NAME --body «abc»",
         "aws configure set aws_secret_access_key «abc»",
         "deploy --api-key «abc» --client-secret=«def»",

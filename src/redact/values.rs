@@ -10,6 +10,9 @@ const KEYWORDS: &[&str] = &[
     "read", "write", "ask", "deny",
 ];
 
+/// How far a value without quotes is followed, so that no text is read over and over.
+const LONGEST_BARE: usize = 2048;
+
 pub struct Value {
     pub range: Range<usize>,
     pub quoted: bool,
@@ -24,13 +27,18 @@ pub fn literal(text: &str, at: usize) -> Option<Value> {
         head.is_some_and(|head| head.eq_ignore_ascii_case(scheme))
     });
     let start = opened + scheme.map_or(0, |scheme| scheme.len());
-    let rest = &text[start..];
-    if is_reference(rest) || (quote.is_none() && is_code(rest)) {
+    let nearby = &text[..text.floor_char_boundary(start + LONGEST_BARE)];
+    let rest = &nearby[start..];
+    // In single quotes `$ecret` is just text.
+    let is_text = quote == Some("'")
+        && rest.as_bytes().get(1).is_some_and(u8::is_ascii_lowercase)
+        && rest.starts_with('$');
+    if (is_reference(rest) && !is_text) || (quote.is_none() && is_code(rest)) {
         return None;
     }
     let end = match quote {
         Some(quote) => quoted_end(text, start, quote),
-        None => bare_end(text, start),
+        None => bare_end(nearby, start),
     };
     let value = &text[start..end];
     let is_keyword = KEYWORDS.iter().any(|word| value.eq_ignore_ascii_case(word));

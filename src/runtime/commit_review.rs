@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -100,11 +100,10 @@ fn staged_diff(repository: &Repository) -> Result<String> {
 
 /// Claude Code with no tools, hooks or servers: it can only read the diff and answer.
 fn claude(host: &Host, options: &CommitReviewOptions) -> Result<Command> {
-    let program = which::which_in("claude", host.var("PATH"), &host.start);
-    ensure!(program.is_ok(), "Claude Code (`claude`) is not on `PATH`");
-    let mut claude = Command::new(program?);
+    let program = which::which_in("claude", host.var("PATH"), &host.start).ok();
+    let mut claude = Command::new(program.context("Claude Code (`claude`) is not on `PATH`")?);
     claude.args(["-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence"]);
-    claude.args(["--setting-sources", "user", "--settings", r#"{"disableAllHooks":true}"#]);
+    claude.args(["--settings", r#"{"disableAllHooks":true}"#]);
     claude.args(options.model.iter().map(|model| format!("--model={model}")));
     // git holds the index for this commit, and a commit that Claude makes is inside a session.
     for inherited in ["GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE", "CLAUDECODE"] {

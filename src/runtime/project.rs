@@ -33,8 +33,12 @@ impl Project {
         let Some(started_in) = Repository::discover(&start).filter(is_project) else {
             return Self { root: start.clone(), main: start.clone(), start, repository: None };
         };
+        // Local and user hooks also load in a subfolder that is no project of its own.
         let is_own_project = match scope {
-            Scope::Local => scope.scripts_folder(host, &start).exists(),
+            Scope::Local => {
+                scope.scripts_folder(host, &start).exists()
+                    || Scope::Project.options_file(host, &start).exists()
+            }
             Scope::User | Scope::Project => start.join(".claude").exists(),
         };
         let package = start.strip_prefix(&started_in.root).ok().filter(|_| is_own_project);

@@ -75,6 +75,7 @@ fn ids(sandbox: &Sandbox, flags: &[&str]) -> String {
 #[test]
 fn shows_both_logs_as_one_table_in_local_time() {
     let expected = r"Tuesday 2030-01-01
+time      session   result    took  tool  call
 12:00:00  aaaa1111  ok         7ms  Edit  src/main.rs
 13:00:00  aaaa1111  ok              Grep  TODO
 14:00:00  aaaa1111  failed    2.5s  Bash  cargo test (exit 101)
@@ -151,7 +152,7 @@ fn shows_the_last_calls_and_ends_quietly_on_a_closed_pipe() {
     let sandbox = Sandbox::new();
     write_day(&sandbox, LOGS, "01", &vec![record("01T10", "a", "Bash", "ls", "ok"); 5000]);
     let run = sandbox.hookman(&["log"]).says("these are the last 40; `-n 0` shows all");
-    assert_eq!(run.stdout.lines().count(), 41);
+    assert_eq!(run.stdout.lines().count(), 42);
     let run =
         sandbox.run(sandbox.command("sh").args(["-c", "\"$0\" log -n 0 | head -1", HOOKMAN]), "");
     assert_eq!((run.stdout.lines().count(), run.stderr.as_str()), (1, ""));

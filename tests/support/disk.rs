@@ -46,7 +46,9 @@ impl Sandbox {
 
     fn gather(&self, folder: &Path, disk: &mut Disk) {
         for entry in fs::read_dir(folder).unwrap().flatten() {
-            if folder.ends_with(".git") && !["info", "hooks"].contains(&entry.file_name().to_str().unwrap()) {
+            if folder.ends_with(".git")
+                && !["info", "hooks"].contains(&entry.file_name().to_str().unwrap())
+            {
                 continue;
             }
             let (path, metadata) = (entry.path(), entry.metadata().unwrap());
@@ -56,14 +58,19 @@ impl Sandbox {
                 self.gather(&path, disk);
                 Item::Folder
             } else {
-                Item::File { bytes: fs::read(&path).unwrap(), mode: metadata.permissions().mode() & 0o777 }
+                Item::File {
+                    bytes: fs::read(&path).unwrap(),
+                    mode: metadata.permissions().mode() & 0o777,
+                }
             };
             disk.insert(path.strip_prefix(&self.root).unwrap().to_string_lossy().into(), item);
         }
     }
 
     pub fn restore(&self, disk: &Disk) {
-        for (name, item) in self.disk().iter().rev().filter(|&(name, item)| disk.get(name) != Some(item)) {
+        for (name, item) in
+            self.disk().iter().rev().filter(|&(name, item)| disk.get(name) != Some(item))
+        {
             let remove = if *item == Item::Folder { fs::remove_dir } else { fs::remove_file };
             remove(self.path(name)).unwrap();
         }

@@ -28,7 +28,9 @@ pub fn lived_in() -> Value {
 pub fn spellings(value: &Value) -> Vec<Vec<u8>> {
     let pretty = format!("{value:#}\n");
     let indented = |unit: &str| {
-        let line = |line: &str| unit.repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start() + "\n";
+        let line = |line: &str| {
+            unit.repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start() + "\n"
+        };
         pretty.lines().map(line).collect::<String>()
     };
     let spaced_line = pretty.lines().map(str::trim).collect::<Vec<_>>().join(" ");
@@ -57,14 +59,21 @@ impl Sandbox {
     /// Every hook that `list` shows.
     #[track_caller]
     pub fn listed(&self) -> Vec<Value> {
-        let list = self.hookman(&["list", "--format", "json", "--managed-dir", &self.path("managed").to_string_lossy()]);
+        let list = self.hookman(&[
+            "list",
+            "--format",
+            "json",
+            "--managed-dir",
+            &self.path("managed").to_string_lossy(),
+        ]);
         list.exits(0).json()["hooks"].as_array().unwrap().clone()
     }
 
     /// The first listed hook whose command holds `words`.
     #[track_caller]
     pub fn hook(&self, words: &str) -> Value {
-        let holds = |hook: &Value| hook["command"].as_str().is_some_and(|text| text.contains(words));
+        let holds =
+            |hook: &Value| hook["command"].as_str().is_some_and(|text| text.contains(words));
         self.listed().into_iter().find(holds).expect("a hook with these words")
     }
 

@@ -81,6 +81,9 @@ impl Table {
         if earlier != Some(time.date()) {
             let gap = if earlier.is_some() { "\n" } else { "" };
             writeln!(out, "{gap}{}", paint(BOLD, time.strftime("%A %Y-%m-%d")))?;
+            if earlier.is_none() && self.kind == Kind::Calls {
+                writeln!(out, "{}", paint(DIM, "time      session   result    took  tool  call"))?;
+            }
         }
         let session = paint(DIM, format!("{:<8.8}", shown(session)));
         Ok(write!(out, "{}  {session}  ", time.strftime("%H:%M:%S"))?)

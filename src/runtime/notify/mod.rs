@@ -14,6 +14,7 @@ use super::activity::{Activity, Period};
 use super::answer::Answer;
 use super::hook::Hook;
 use super::sections::Section;
+use super::tell_user;
 use crate::{redact, text};
 
 const MOST_BYTES: usize = 500;
@@ -39,7 +40,7 @@ pub struct NotifyOptions {
 enum Summary {
     /// Once, as the session ends.
     Run,
-    /// After each turn with a tool call.
+    /// After each turn.
     Turn,
     /// Never.
     Off,
@@ -80,30 +81,28 @@ pub fn run(hook: &Hook) -> Result<Answer> {
     let project = hook.project.main.file_name().unwrap_or_default().to_string_lossy();
     let title = plain(&format!("Claude Code in {project}"));
     let url = options.webhook_env.and_then(|name| hook.host.var(&name.0)?.to_str());
-    let post = |body: &str, wait| url.map_or(Ok(()), |url| webhook::post(url, &title, body, wait));
+    let post = |body: &str, wait| {
+        // A dead endpoint must not cost the notification on the desktop.
+        if let Some(Err(error)) = url.map(|url| webhook::post(url, &title, body, wait)) {
+            tell_user(&format!("{error:#}"));
+        }
+    };
     match (hook.payload.hook_event_name.as_str(), options.summary.unwrap_or(Summary::Run)) {
         ("Notification", _) => {
             let message = Some(&*hook.payload.message).filter(|message| !message.is_empty());
             let message = plain(message.unwrap_or("Claude needs your attention"));
-            let answer = match options.desktop {
-                Some(false) => Answer::Nothing,
-                _ => desktop::show(&hook.host, &title, &message),
-            };
-            post(&message, GRACE)?;
-            return Ok(answer);
+            post(&message, GRACE);
+            if options.desktop != Some(false) {
+                return Ok(desktop::show(&hook.host, &title, &message));
+            }
         }
         ("SessionEnd", Summary::Run) if url.is_some() => {
-            let activity = Activity::read(hook, Period::Session);
-            post(&format!("The session ended: {}", activity.describe(&hook.project)), GRACE)?;
+            let summary = Activity::read(hook, Period::Session).describe(&hook.project);
+            post(&format!("The session ended: {summary}"), GRACE);
         }
         ("Stop", Summary::Turn) if url.is_some() && !hook.payload.stop_hook_active => {
-            let activity = Activity::read(hook, Period::Turn);
-            if !activity.steps.is_empty() {
-                post(
-                    &format!("The turn ended: {}", activity.describe(&hook.project)),
-                    Duration::ZERO,
-                )?;
-            }
+            let summary = Activity::read(hook, Period::Turn).describe(&hook.project);
+            post(&format!("The turn ended: {summary}"), Duration::ZERO);
         }
         _ => {}
     }

@@ -91,3 +91,12 @@ fn a_url_in_the_options_is_refused() {
     let run = hook(&sandbox, "notify", &attention("hi")).exits(1).omits("private");
     run.says("hookman.json:3: in `notify`: `webhookEnv` takes the name of an environment variable");
 }
+
+#[test]
+fn a_bad_url_is_not_shown_and_does_not_cost_the_notification() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_env("TERM_PROGRAM", "ghostty");
+    sandbox.set_env("CHAT_URL", "private words");
+    set_options(&sandbox, json!({"notify": {"webhookEnv": "CHAT_URL"}}));
+    hook(&sandbox, "notify", &attention("hi")).exits(0).says("terminalSequence").omits("private");
+}
