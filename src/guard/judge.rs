@@ -48,6 +48,8 @@ pub struct Shell {
     /// A secret file has been sourced.
     pub holds_secrets: bool,
     pub is_powershell: bool,
+    /// The last file whose existence was tested, as in `[ -f .env ] ||`.
+    pub tested_file: Option<Rc<Path>>,
 }
 
 pub struct Finding {

@@ -67,6 +67,9 @@ rules! {
     DeleteUnsetVariable "delete-unset-variable" Deny
         "deletes the wrong folder if a variable is empty"
         "Make the shell stop on an empty value, as in `rm -rf \"${DIR:?}\"/*`";
+    HookConfig "hook-config" Ask
+        "changes Claude Code's settings, its hooks or hookman's options"
+        "Show the user the change instead, as `hookman add logger --dry-run` does";
     DeleteOutside "delete-outside" Ask
         "deletes files outside the project"
         "Move them aside instead, as in `mv ../old ../old.bak`";
@@ -106,9 +109,6 @@ rules! {
     PrintSecret "print-secret" Ask
         "prints a credential"
         "Hand it straight to what needs it, or check that it is set with `echo \"${API_TOKEN:+set}\"`";
-    HookConfig "hook-config" Ask
-        "changes Claude Code's settings, its hooks or hookman's options"
-        "Show the user the change instead, as `hookman add logger --dry-run` does";
     WriteSecret "write-secret" Ask
         "changes a secret file"
         "Change its template, as in `echo NAME= >> .env.example`, and leave the value to the user";

@@ -36,3 +36,8 @@ pub fn holds(text: &str, mark: char) -> bool {
 pub fn readable(text: &str) -> String {
     text.replace(is_mark, "…")
 }
+
+/// `text`, on the understanding that nothing unknown in it is empty.
+pub fn filled(text: &str) -> String {
+    text.replace(EMPTIABLE, UNKNOWN.encode_utf8(&mut [0; 4]))
+}

@@ -3,7 +3,7 @@
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::programs::Invocation;
-use crate::guard::value::{EMPTIABLE, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, holds, stream};
+use crate::guard::value::{EMPTIABLE, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, filled, holds, stream};
 use crate::shell::{Word, listed};
 
 impl Judge<'_> {
@@ -68,7 +68,7 @@ impl Judge<'_> {
             Some("-") => self.shell.previous_cwd.to_string(),
             // `cd ""` succeeds and stays where it is; `cd /sub` fails, and so stops the list.
             Some(folder) if folder.chars().all(|c| EMPTIABLE.contains(&c)) => folder.to_owned(),
-            Some(folder) => folder.replace(EMPTIABLE, &UNKNOWN.to_string()),
+            Some(folder) => filled(folder),
         };
         let next = self.absolute(&next);
         if self.spend(next.as_os_str().len()) {

@@ -14,7 +14,7 @@ const MAX_CHOICES: usize = 256;
 const BRACES: [char; 3] = ['\u{e010}', '\u{e011}', '\u{e012}'];
 /// A shell always sets these.
 const ALWAYS_SET: &str =
-    "$ ? # 0 RANDOM PPID UID EUID SECONDS LINENO HOSTNAME USER LOGNAME SHELL PATH BASH_SOURCE";
+    "$ ? # 0 RANDOM PPID UID EUID SECONDS LINENO HOSTNAME USER LOGNAME PATH BASH_SOURCE";
 
 impl Judge<'_> {
     /// Globs are left as they are written, for the path policy to follow.
@@ -145,6 +145,7 @@ impl Judge<'_> {
             host.var(name).map(Path::new).filter(|path| path.has_root() && !self.shell.elsewhere);
         let value = match name {
             "HOME" | "USERPROFILE" => text_of(&host.home),
+            "SHELL" | "BASH" => "/bin/sh".to_owned(),
             "PWD" => self.shell.cwd.to_string(),
             "OLDPWD" if !self.shell.previous_cwd.is_empty() => self.shell.previous_cwd.to_string(),
             "TMPDIR" | "TEMP" | "TMP" => folder.map_or_else(|| "/tmp".to_owned(), text_of),
@@ -191,9 +192,15 @@ impl Judge<'_> {
         }
     }
 
-    /// A variable that a test has looked at is taken to have been checked for being empty.
+    /// What a test looks at is taken to have been checked: a variable for being empty, a file for
+    /// being there.
     pub(super) fn note_tested(&mut self, words: &[Word]) {
         for pair in words.windows(2) {
+            if let (Some("-f" | "-e"), Some(file)) =
+                (pair[0].literal().as_deref(), pair[1].literal())
+            {
+                self.shell.tested_file = Some(self.absolute(&file).into());
+            }
             if pair[0].literal().is_some_and(|test| listed("-n -z -d", &test))
                 && let [Part { kind: PartKind::Variable(Variable { name, .. }), .. }] =
                     &pair[1].parts[..]

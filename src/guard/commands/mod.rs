@@ -3,18 +3,20 @@
 mod builtins;
 mod expand;
 mod powershell;
+mod redirects;
 mod wrappers;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use self::expand::expand_braces;
 use super::Rule;
 use super::danger::looks_dangerous;
 use super::judge::Judge;
-use super::paths::Access;
+
 use super::programs::Effect;
 use super::value::{self, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, stream};
-use crate::shell::{self, Command, Item, Kind, Redirect, Script, Simple, Word};
+use crate::shell::{self, Command, Item, Kind, Script, Simple, Word};
 
 const MAX_COMMAND_BYTES: usize = 1 << 20;
 /// Compound commands, functions, wrappers and `sh -c` texts, together.
@@ -116,30 +118,31 @@ impl Judge<'_> {
         let mut piped = input.clone();
         for command in &item.pipeline {
             let (earlier, files) = (self.findings.len(), self.written.len());
-            self.effect = Effect::None;
             piped = self.in_subshell(|this| this.command(command, &piped));
-            let exposed = exposed_from..earlier;
-            let is_exposure = |rule| matches!(rule, Rule::ReadSecret | Rule::DumpEnvironment);
-            match std::mem::take(&mut self.effect) {
-                Effect::HidesValues => {
-                    self.findings
-                        .extract_if(exposed, |found| is_exposure(found.rule))
-                        .for_each(drop);
-                }
-                Effect::Sends => {
-                    let reads = self.findings[exposed]
-                        .iter_mut()
-                        .filter(|found| found.rule == Rule::ReadSecret);
-                    reads.for_each(|found| found.rule = Rule::UploadSecret);
-                }
-                Effect::None => {}
-            }
+            self.apply_effect(exposed_from..earlier);
             // What has reached a file is out, whatever comes next.
             if self.written.len() > files {
                 exposed_from = self.findings.len();
             }
         }
         piped
+    }
+
+    /// Revises the findings about what was fed to the last program, by what it did with it.
+    fn apply_effect(&mut self, fed: Range<usize>) {
+        let fed = fed.start.min(self.findings.len())..fed.end.min(self.findings.len());
+        match self.effect {
+            Effect::HidesValues => {
+                let is_exposure = |rule| matches!(rule, Rule::ReadSecret | Rule::DumpEnvironment);
+                self.findings.extract_if(fed, |found| is_exposure(found.rule)).for_each(drop);
+            }
+            Effect::Sends => {
+                let reads =
+                    self.findings[fed].iter_mut().filter(|found| found.rule == Rule::ReadSecret);
+                reads.for_each(|found| found.rule = Rule::UploadSecret);
+            }
+            Effect::None => {}
+        }
     }
 
     fn command(&mut self, command: &Command, input: &Stream) -> Stream {
@@ -154,17 +157,17 @@ impl Judge<'_> {
             let input = this.redirected_input(&command.redirects).unwrap_or_else(|| input.clone());
             let inputs = earlier..this.findings.len();
             let files = this.output_files(&command.redirects);
-            this.command = quoted;
+            (this.command, this.effect) = (quoted, Effect::None);
             let printed = match &command.kind {
                 Kind::Simple(_) if words.is_empty() => input,
                 Kind::Simple(simple) => this.simple(simple, &words, &input),
                 compound => this.compound(compound, &input),
             };
-            if matches!(command.kind, Kind::Simple(_)) && this.effect == Effect::HidesValues {
-                this.findings
-                    .extract_if(inputs, |found| found.rule == Rule::ReadSecret)
-                    .for_each(drop);
+            // Other commands in a compound one may show what its last one hides.
+            if !matches!(command.kind, Kind::Simple(_)) {
+                this.effect = Effect::None;
             }
+            this.apply_effect(inputs);
             for file in &files {
                 this.remember(file, &printed);
             }
@@ -184,7 +187,6 @@ impl Judge<'_> {
     }
 
     fn simple(&mut self, simple: &Simple, words: &[String], input: &Stream) -> Stream {
-        self.effect = Effect::None;
         if simple.assignments.is_empty() || words[0] == "read" {
             return self.run(words, input);
         }
@@ -256,48 +258,5 @@ impl Judge<'_> {
             outputs.push(self.script(body, input));
         }
         self.joined(outputs)
-    }
-
-    /// Judges the files that are read, and returns what standard input becomes.
-    fn redirected_input(&mut self, redirects: &[Redirect]) -> Option<Stream> {
-        let mut input = None;
-        for redirect in redirects {
-            if redirect.is_text() {
-                input = Some(stream(self.expand_text(&redirect.target)));
-            } else if redirect.operator == "<" {
-                let file = self.expand_text(&redirect.target);
-                self.access(&file, Access::Read);
-                input = Some(self.contents(&file));
-            }
-        }
-        input
-    }
-
-    /// Judges the files that are written, and returns those that take standard output.
-    fn output_files(&mut self, redirects: &[Redirect]) -> Vec<String> {
-        let mut files = Vec::new();
-        for redirect in redirects.iter().filter(|redirect| redirect.writes()) {
-            let file = self.expand_text(&redirect.target);
-            self.access(&file, Access::Write);
-            if redirect.fd.unwrap_or(1) == 1
-                && !shell::listed("/dev/stdout /dev/stderr /dev/tty", &file)
-            {
-                files.push(file);
-            }
-        }
-        files
-    }
-
-    /// Notes what `file` now holds, should a later command run it.
-    pub fn remember(&mut self, file: &str, contents: &Stream) {
-        let path = self.absolute(file).components().collect();
-        let earlier = self.written.remove(&path).filter(|_| file != "/dev/null");
-        let all = self.joined(earlier.into_iter().chain([contents.clone()]).collect());
-        self.written.insert(path, all);
-    }
-
-    /// What `file` holds, as far as the call itself has written it.
-    pub fn contents(&self, file: &str) -> Stream {
-        self.written.get(&self.absolute(file)).cloned().unwrap_or_else(|| stream(MAYBE_EMPTY))
     }
 }

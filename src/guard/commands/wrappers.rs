@@ -17,10 +17,11 @@ impl Judge<'_> {
                 this.shell.is_powershell.then(|| powershell::equivalent(words, input)).flatten();
             let words = translated.as_deref().unwrap_or(words);
             let Some((name, args)) = words.split_first() else { return Stream::default() };
-            let call = Invocation { program: shell::program_name(name), args, input };
+            // Package runners take `name@version`.
+            let program = shell::program_name(name).split('@').next().unwrap_or_default();
+            let call = Invocation { program, args, input };
             let is_exempt = |exempt: &String| pattern::matches_whole(exempt, call.program, args);
-            if !this.spend(words.len() * size_of::<String>())
-                || this.policy.exempt_commands.iter().any(is_exempt)
+            if !this.spend(size_of_val(words)) || this.policy.exempt_commands.iter().any(is_exempt)
             {
                 return Stream::default();
             }
@@ -56,9 +57,16 @@ impl Judge<'_> {
             self.run(inner, call.input);
         }
         match shell::unwrap(words) {
+            // These run a builtin such as `cd` in this very shell.
+            Some(Wrapped { inner: Inner::Command(start), .. })
+                if shell::listed("time builtin command", name) =>
+            {
+                self.run(&words[start..], call.input)
+            }
             Some(wrapped) => {
+                let printed = self.in_subshell(|this| this.wrapped(words, wrapped, call));
                 self.note_network(call);
-                self.in_subshell(|this| this.wrapped(words, wrapped, call))
+                printed
             }
             None => self.program(call),
         }
@@ -113,12 +121,7 @@ impl Judge<'_> {
                 self.child_shell(&text, words.get(from.end + 1..).unwrap_or_default(), call.input)
             }
             Inner::Command(start) if shell::listed("xargs parallel", call.program) => {
-                let own = Invocation { args: &words[1..start], ..*call };
-                let flags = own.flags("I J");
-                let placeholder = flags.values("I J replace").next().unwrap_or("{}");
-                let items: Vec<_> =
-                    call.input.split(['\n', '\0', ' ']).filter(|item| !item.is_empty()).collect();
-                self.run_on_each(&words[start..], placeholder, &items)
+                self.fan_out(&Invocation { args: &words[1..start], ..*call }, &words[start..])
             }
             Inner::Command(start) => {
                 for (name, value) in words[1..start].iter().filter_map(|word| word.split_once('='))
@@ -130,10 +133,27 @@ impl Judge<'_> {
         }
     }
 
+    /// Judges what `xargs` or `parallel` runs. `own` has only that program's own arguments.
+    fn fan_out(&mut self, own: &Invocation<'_>, words: &[String]) -> Stream {
+        let flags = own.flags("I J a d E L n P s j");
+        let placeholder = flags.values("I J replace").next().unwrap_or("{}");
+        if let Some(at) = words.iter().position(|word| word == ":::") {
+            let items: Vec<_> = words[at + 1..].iter().map(String::as_str).collect();
+            return self.run_on_each(&words[..at], placeholder, &items);
+        }
+        let splits_words = own.program == "xargs" && !flags.has("I replace 0 null d");
+        let items = own.input.split(|c| c == '\n' || c == ' ' && splits_words);
+        self.run_on_each(
+            words,
+            placeholder,
+            &items.filter(|item| !item.is_empty()).collect::<Vec<_>>(),
+        )
+    }
+
     /// Judges a command that gets each of `items` in place of `placeholder`, or else at its end.
     pub fn run_on_each(&mut self, words: &[String], placeholder: &str, items: &[&str]) -> Stream {
-        let known = |item: &&str| item.replace(MAYBE_EMPTY, &UNKNOWN.to_string());
-        let mut items: Vec<_> = items.iter().map(known).collect();
+        let mut items: Vec<_> =
+            items.iter().map(|item| item.replace(MAYBE_EMPTY, &UNKNOWN.to_string())).collect();
         if items.is_empty() {
             items.push(UNKNOWN.to_string());
         }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, Deletion, Place, names, with_unknowns};
+use super::{Access, Deletion, Place, names};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
-use crate::guard::value::{EMPTIABLE, UNKNOWN};
+use crate::guard::value::{EMPTIABLE, UNKNOWN, filled};
 use crate::shell::listed;
 
 /// Globs that leave next to nothing in a folder.
@@ -25,10 +25,10 @@ impl Judge<'_> {
             return;
         }
         let has_gap = word.contains(EMPTIABLE) || self.shell.cwd.contains(EMPTIABLE);
-        if has_gap && (recursive || word.ends_with('*')) {
+        if has_gap && (recursive || word.contains('*')) {
             self.delete_if_empty(word);
         }
-        let word = with_unknowns(word);
+        let word = filled(word);
         let (folder, is_emptied) = without_everything(&word);
         let goes_through = is_emptied || folder.ends_with(['/', '.']);
         for path in self.candidates(folder) {
@@ -144,7 +144,7 @@ fn without_everything(word: &str) -> (&str, bool) {
     loop {
         let trimmed = folder.trim_end_matches('/');
         let name_start = trimmed.rfind('/').map_or(0, |slash| slash + 1);
-        if !listed(EVERYTHING, &trimmed[name_start..]) {
+        if !listed(EVERYTHING, &trimmed[name_start..]) && !trimmed[name_start..].starts_with("!(") {
             return (folder, folder.len() < word.len());
         }
         folder = &trimmed[..name_start];

@@ -3,17 +3,19 @@
 mod deletion;
 mod names;
 mod places;
+mod secrets;
 mod uncommitted;
 
 use std::path::{Path, PathBuf};
 
 pub use self::places::{Place, Places};
+pub use self::secrets::is_template;
 pub use self::uncommitted::Deletion;
 use super::Rule;
 use super::commands::expand_braces;
 use super::judge::Judge;
 use super::pattern::fits_any;
-use super::value::UNKNOWN;
+use super::value::is_mark;
 
 /// How many files one glob is followed to.
 const MAX_MATCHES: usize = 256;
@@ -96,7 +98,8 @@ impl Judge<'_> {
     }
 
     pub fn is_secret(&self, word: &str) -> bool {
-        names::is_secret(&self.places.names(&places::normalize(&self.absolute(word))))
+        let path = places::normalize(&self.absolute(word));
+        secrets::is_secret(&path, &self.places.names(&path))
     }
 
     pub fn is_hook_config(&self, path: &Path) -> bool {
@@ -144,7 +147,7 @@ impl Judge<'_> {
         let names = self.places.names(path);
         if path.starts_with("/proc") && path.ends_with("environ") {
             Some(Rule::DumpEnvironment)
-        } else if names::is_secret(&names) {
+        } else if secrets::is_secret(path, &names) {
             Some(if access == Access::Upload { Rule::UploadSecret } else { Rule::ReadSecret })
         } else {
             names::holds_production_values(&names).then_some(Rule::ProductionConfig)
@@ -163,7 +166,11 @@ impl Judge<'_> {
             None
         } else if names::is_hook_config(&names) {
             Some(Rule::HookConfig)
-        } else if names::is_secret(&names) || names::grants_access(&names) {
+        } else if names::is_generated(&names[..names.len().saturating_sub(1)])
+            && self.places.in_project(path).is_some()
+        {
+            None
+        } else if secrets::is_secret(path, &names) || secrets::grants_access(&names) {
             // A Python environment is sometimes a folder called `.env`.
             (!path.join("pyvenv.cfg").exists()).then_some(Rule::WriteSecret)
         } else {
@@ -175,9 +182,5 @@ impl Judge<'_> {
 /// Whether `path` is a block device, or a device whose name is not known yet.
 pub fn is_disk(path: &str) -> bool {
     path.strip_prefix("/dev/")
-        .is_some_and(|name| fits_any(DISKS, path) || name.starts_with(super::value::is_mark))
-}
-
-fn with_unknowns(word: &str) -> String {
-    word.replace(super::value::EMPTIABLE, UNKNOWN.encode_utf8(&mut [0; 4]))
+        .is_some_and(|name| fits_any(DISKS, path) || name.starts_with(is_mark))
 }

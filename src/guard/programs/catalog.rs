@@ -9,12 +9,14 @@ pub const STOPPED: &[(Rule, &[&str], &[&str])] = &[
     (Rule::WipeDisk, VOLUMES, &[]),
     (Rule::DamageSystem, SYSTEM, &[]),
     (Rule::HookConfig, HOOK_CONFIG, &[]),
+    (Rule::DumpEnvironment, ENVIRONMENT, &[]),
 ];
 
 /// These only read, whatever words follow.
 pub const READING: &[&str] = &[
     "aws|gcloud|az ... help",
-    "gcloud|az|doctl|hcloud|oci|scw|linode-cli ... list|describe|show|get|search|read|tail|find ... delete|destroy",
+    "gcloud|az|doctl|hcloud|oci|scw|linode-cli ... list|describe|show|get|search|read|deploy ... delete|destroy",
+    "kubectl|oc|k get|describe|logs",
     "kubectl|helm|terraform|tofu|pulumi|docker|podman|az|gh|hookman ... -h",
 ];
 
@@ -33,8 +35,8 @@ const DATA: &[&str] = &[
     "prisma migrate reset",
     "prisma db push --force-reset|--accept-data-loss",
     "supabase db reset",
-    "rails|rake ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant|db:schema:load !RAILS_ENV=test",
-    "php|sail ... migrate:fresh|migrate:reset|migrate:refresh|db:wipe|doctrine:database:drop|doctrine:schema:drop !--env=testing",
+    "rails|rake ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant|db:schema:load",
+    "php|sail ... migrate:fresh|migrate:reset|migrate:refresh|db:wipe|doctrine:database:drop|doctrine:schema:drop",
     "artisan|console migrate:fresh|migrate:reset|migrate:refresh|db:wipe|doctrine:database:drop",
     "python|python3 *manage.py flush|reset_db",
     "manage.py|django-admin flush|reset_db",
@@ -67,6 +69,7 @@ const INFRASTRUCTURE: &[&str] = &[
     "eb terminate",
     "kubectl|oc|k delete|drain",
     "kubectl|oc|k replace --force",
+    "kubectl|oc|k scale --all --replicas=0",
     "kubectl|oc|k apply --prune",
     "helm uninstall|delete|del|un",
     "helmfile destroy|delete",
@@ -76,17 +79,15 @@ const INFRASTRUCTURE: &[&str] = &[
     "k3d cluster delete",
     "kubeadm reset",
     "aws s3 rb",
-    "aws s3 rm --recursive",
+    "aws s3 rm",
     "aws s3 sync --delete",
     "aws * delete-*|terminate-*|purge-*|batch-delete-*|deregister-image|schedule-key-deletion|close-account",
     "gcloud|az|doctl|hcloud|oci|scw|linode-cli|openstack|vultr-cli * ... delete|delete-batch|destroy|terminate|purge",
-    "gcloud storage rm -r|-R|--recursive",
+    "gcloud storage rm",
     "gcloud storage rsync --delete-unmatched-destination-objects",
-    "gsutil rb",
-    "gsutil|s3cmd|mc rm|del -r|-R|--recursive",
+    "gsutil|s3cmd|mc rb|rm|del",
     "gsutil rsync -d !-n",
-    "s3cmd|mc rb",
-    "azcopy rm|remove --recursive",
+    "azcopy rm|remove",
     "rclone purge|delete !-n",
     "fly|flyctl destroy",
     "fly|flyctl apps|app|volumes|volume|machine|machines|postgres destroy|delete",
@@ -105,8 +106,9 @@ const INFRASTRUCTURE: &[&str] = &[
     "gh api DELETE",
     "npm|pnpm|yarn unpublish",
     "docker|podman|nerdctl volume rm|remove|prune",
-    "docker|podman|nerdctl system prune -a|--all|--volumes",
-    "docker|podman|nerdctl rm --all|-a",
+    "docker|podman|nerdctl system prune",
+    "docker|podman|nerdctl image prune|rm -a|--all",
+    "docker|podman|nerdctl rm|rmi --all|-a",
     "docker|podman|nerdctl container rm --all|-a",
     "docker|podman|nerdctl compose down|rm -v|--volumes",
     "docker-compose|podman-compose down|rm -v|--volumes",
@@ -119,8 +121,8 @@ const INFRASTRUCTURE: &[&str] = &[
 
 /// What its controller makes again, or what holds nothing.
 const ROUTINE_INFRASTRUCTURE: &[&str] = &[
-    "kubectl|oc|k delete pod|pods|po|job|jobs|pod/*|job/* !--all|-A|--all-namespaces",
-    "aws * delete-message|delete-message-batch|delete-item|delete-object|delete-tags|delete-*-tagging",
+    "kubectl|oc|k delete pod|pods|po|job|jobs|pod/*|job/* !--all|-A|--all-namespaces|--force",
+    "aws * delete-message|delete-message-batch|delete-item|delete-tags|delete-*-tagging",
 ];
 
 const VOLUMES: &[&str] = &[
@@ -149,6 +151,9 @@ const HOOK_CONFIG: &[&str] = &[
     "claude plugin|plugins install|uninstall|remove|enable|disable",
 ];
 
+const ENVIRONMENT: &[&str] =
+    &["ps eww|ewww|axeww|auxe|auxeww|auxwwe", "systemctl show-environment", "launchctl export"];
+
 pub const PRINT_CREDENTIALS: &[&str] = &[
     "gh auth token",
     "gh auth status -t|--show-token",
@@ -167,11 +172,12 @@ pub const PRINT_CREDENTIALS: &[&str] = &[
     "op read",
     "security find-generic-password|find-internet-password -w|-g",
     "heroku config|auth:token",
-    "git credential fill",
+    "gpg|gpg2 --export-secret-keys|--export-secret-subkeys",
 ];
 
 pub const LIST_EVERYTHING: &[&str] = &[
     "docker|podman ps -q|--quiet !-f|--filter|-l|-n",
+    "docker|podman images -q|--quiet !-f|--filter",
     "docker|podman container ls -q|--quiet !-f|--filter",
     "redis-cli|valkey-cli --scan",
     "redis-cli|valkey-cli keys|KEYS",

@@ -4,10 +4,18 @@ pub struct Syntax {
     pub line_comments: &'static [&'static str],
     /// Whether a backslash escapes a quote.
     pub escapes: bool,
+    /// Whether `$tag$` is a quote, as in PostgreSQL.
+    pub dollar_quotes: bool,
 }
 
+pub const SQL: Syntax = Syntax { line_comments: &["--"], escapes: false, dollar_quotes: true };
+pub const MYSQL: Syntax =
+    Syntax { line_comments: &["--", "#"], escapes: true, dollar_quotes: false };
+pub const JAVASCRIPT: Syntax = Syntax { line_comments: &["//"], ..MYSQL };
+pub const PYTHON: Syntax = Syntax { line_comments: &["#"], ..MYSQL };
+
 /// Longest first. Each is closed by the same text.
-const QUOTES: &[&str] = &["\"\"\"", "'''", "$$", "'", "\"", "`"];
+const QUOTES: &[&str] = &["\"\"\"", "'''", "'", "\"", "`"];
 
 pub struct Code<'a> {
     /// With no comments, and `'N'` in place of the Nth string.
@@ -24,7 +32,25 @@ impl<'a> Code<'a> {
         {
             code.bare.push_str(&rest[..at]);
             rest = &rest[at..];
-            if let Some(quote) = QUOTES.iter().find(|quote| rest.starts_with(**quote)) {
+            let quote = QUOTES.iter().copied().find(|quote| rest.starts_with(quote));
+            let dollars = dollar_quote(rest).filter(|_| syntax.dollar_quotes);
+            if let Some(tag) = dollars
+                && code
+                    .bare
+                    .trim_end()
+                    .rsplit([' ', '\n', ';'])
+                    .next()
+                    .is_some_and(|word| word.eq_ignore_ascii_case("do"))
+            {
+                // The block of a `DO` runs at once, unlike a function's body.
+                let (block, after) = split_string(&rest[tag.len()..], tag, false);
+                code.bare.extend([
+                    ";",
+                    &Code::read(block, &Syntax { dollar_quotes: false, ..*syntax }).bare,
+                    ";",
+                ]);
+                rest = after;
+            } else if let Some(quote) = quote.or(dollars) {
                 let (string, after) = split_string(&rest[quote.len()..], quote, syntax.escapes);
                 code.bare.extend(["'", &code.strings.len().to_string(), "'"]);
                 code.strings.push(string);
@@ -43,11 +69,25 @@ impl<'a> Code<'a> {
         code
     }
 
+    /// The strings of a list whose first item starts `text`.
+    pub fn strings_at(&self, text: &str) -> Vec<String> {
+        let items = std::iter::successors(self.string_at(text), |(_, after)| {
+            self.string_at(after.strip_prefix(',')?.trim_start())
+        });
+        items.map(|(string, _)| string.to_owned()).collect()
+    }
+
     /// The string that `text`, a piece of the bare code, starts with, and what follows it.
     pub fn string_at<'t>(&self, text: &'t str) -> Option<(&'a str, &'t str)> {
         let (index, after) = text.strip_prefix('\'')?.split_once('\'')?;
         Some((self.strings.get(index.parse::<usize>().ok()?)?, after))
     }
+}
+
+fn dollar_quote(text: &str) -> Option<&str> {
+    let after =
+        text.strip_prefix('$')?.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+    Some(&text[..text.len() - after.strip_prefix('$')?.len()])
 }
 
 fn split_string<'a>(text: &'a str, quote: &str, escapes: bool) -> (&'a str, &'a str) {

@@ -1,18 +1,17 @@
 //! What database clients are asked to run.
 
+use std::collections::BTreeSet;
+
 use super::Invocation;
-use super::code::{Code, Syntax};
+use super::code::{Code, JAVASCRIPT, MYSQL, SQL, Syntax};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::shell::listed;
 
 const SQL_CLIENTS: &str = "psql pgcli sqlite3 sqlite litecli duckdb sqlcmd mssql-cli sqlplus clickhouse \
     clickhouse-client cqlsh cockroach usql snowsql snow bq trino presto beeline spark-sql influx turso wrangler \
-    prisma supabase wp";
+    prisma supabase wp heroku cypher-shell";
 const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
-const STANDARD_SQL: Syntax = Syntax { line_comments: &["--"], escapes: false };
-const MYSQL: Syntax = Syntax { line_comments: &["--", "#"], escapes: true };
-const JAVASCRIPT: Syntax = Syntax { line_comments: &["//"], escapes: true };
 
 /// What holds data, unlike an index or a view.
 const STORES: &str = "table tables database schema keyspace tablespace owned measurement user role";
@@ -34,8 +33,11 @@ impl Judge<'_> {
         let destroys: fn(&str) -> Option<String> = match call.program {
             "mongo" | "mongosh" => destructive_call,
             "redis-cli" | "valkey-cli" | "keydb-cli" => return self.redis(call),
+            "nc" | "ncat" | "telnet" if call.input.starts_with("flush_all") => {
+                return self.flag(Rule::DestroyData);
+            }
             name if listed(MYSQL_CLIENTS, name) => |text| destructive_statement(text, &MYSQL),
-            name if listed(SQL_CLIENTS, name) => |text| destructive_statement(text, &STANDARD_SQL),
+            name if listed(SQL_CLIENTS, name) => |text| destructive_statement(text, &SQL),
             _ => return,
         };
         if self.is_throwaway_database(call) {
@@ -101,7 +103,7 @@ fn destructive_call(text: &str) -> Option<String> {
 
 /// What the first destructive statement in `text` does.
 pub fn destructive_sql(text: &str) -> Option<String> {
-    destructive_statement(text, &STANDARD_SQL)
+    destructive_statement(text, &SQL)
 }
 
 fn destructive_statement(text: &str, syntax: &Syntax) -> Option<String> {
@@ -110,12 +112,23 @@ fn destructive_statement(text: &str, syntax: &Syntax) -> Option<String> {
     let bare = Code::read(text, syntax).bare.to_lowercase();
     let sql: String =
         bare.lines().flat_map(|line| [line, if is_meta(line) { ";" } else { " " }]).collect();
+    let mut created = BTreeSet::new();
     sql.split(';').find_map(|statement| {
-        let words: Vec<_> = statement
-            .split(|c: char| c.is_whitespace() || "(),=".contains(c))
-            .filter(|word| !word.is_empty())
-            .collect();
-        harm(&words)
+        let words = statement.split(|c: char| c.is_whitespace() || "(),=".contains(c));
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["create", "table", name, ..] | ["create", "temp" | "temporary", "table", name, ..] => {
+                created.insert(name);
+                None
+            }
+            // A table that the same text made holds nobody's data.
+            ["drop", "table", name] | ["drop", "table", "if", "exists", name]
+                if created.contains(name) =>
+            {
+                None
+            }
+            _ => harm(&words),
+        }
     })
 }
 
@@ -132,6 +145,7 @@ fn harm(words: &[&str]) -> Option<String> {
         ["update", _, rest @ ..] if takes_all && rest.contains(&"set") => {
             Some("UPDATE of every row".to_owned())
         }
+        ["match", _, "detach", "delete", _] => Some("DELETE of every node".to_owned()),
         ["alter", "table", rest @ ..] => {
             let drops_column =
                 rest.windows(2).any(|pair| pair[0] == "drop" && !listed(NOT_COLUMNS, pair[1]));

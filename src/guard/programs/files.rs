@@ -1,7 +1,6 @@
 //! Which arguments of a program are files, and what it does to them.
 
-use std::path::Path;
-
+use super::transfers::Transfer;
 use super::{Flags, Invocation};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
@@ -16,29 +15,28 @@ enum Role {
     Delete,
     /// The first operand is a pattern or a program, unless one of these options gives it.
     Scan(&'static str),
-    Copy,
-    Move,
-    Link,
+    Transfer(Transfer),
     Archive,
+    /// It writes to the value of this option.
+    WriteTo(&'static str),
+    KeyGenerator,
     Permissions,
     /// `if=` and `of=`.
     BlockCopy,
-    /// `-in` and `-out`.
+    /// `-in`.
     OpenSsl,
 }
 
-const GREP_VALUED: &str = "e regexp f file A B C m max-count include exclude exclude-dir g glob iglob t type T \
-    type-not context after-context before-context color max-depth d M";
+const READERS: &str = "cat tac nl less more most bat batcat strings xxd od hexdump hd base64 \
+    base32 rev fold fmt pr column paste uniq comm join diff sdiff colordiff cmp zcat zless iconv \
+    expand view";
+const GREP_VALUED: &str = "e regexp f file A B C m max-count include exclude exclude-dir g glob \
+    iglob t type T type-not context after-context before-context max-depth d M";
 
 /// Programs, their options that take a value, and what their operands are. A program that is not
 /// here may use a secret, as `ssh -i` does, but is not taken to show it.
 const PROGRAMS: &[(&str, &str, Role)] = &[
-    (
-        "cat tac nl less more most bat batcat strings xxd od hexdump hd base64 base32 rev fold fmt pr column paste \
-      uniq comm join diff sdiff colordiff cmp zcat zless iconv expand view",
-        "",
-        Role::Read,
-    ),
+    (READERS, "", Role::Read),
     ("head tail", "n c", Role::Read),
     ("cut", "d f c b", Role::Read),
     ("sort", "k t o", Role::Read),
@@ -51,12 +49,18 @@ const PROGRAMS: &[(&str, &str, Role)] = &[
     ("truncate", "s size r", Role::Write),
     ("rm unlink rimraf del-cli srm", "", Role::Delete),
     ("shred", "n iterations s size", Role::Delete),
-    ("cp install ditto", "t target-directory m mode o g S", Role::Copy),
-    ("scp", "i P o F J l c S", Role::Copy),
-    ("rsync", "e rsh exclude include filter f exclude-from files-from", Role::Copy),
-    ("mv trash trash-put", "t target-directory S", Role::Move),
-    ("ln", "t target-directory S", Role::Link),
+    ("cp install ditto", "t target-directory m mode o g S", Role::Transfer(Transfer::Copy)),
+    ("scp", "i P o F J l c S", Role::Transfer(Transfer::Copy)),
+    (
+        "rsync",
+        "e rsh exclude include filter f exclude-from files-from",
+        Role::Transfer(Transfer::Copy),
+    ),
+    ("mv trash trash-put", "t target-directory S", Role::Transfer(Transfer::Move)),
+    ("ln", "t target-directory S", Role::Transfer(Transfer::Link)),
     ("tar bsdtar zip 7z gzip", "f file C directory exclude X", Role::Archive),
+    ("unzip", "d", Role::WriteTo("d")),
+    ("ssh-keygen", "f t b C N P", Role::KeyGenerator),
     ("chmod chown chgrp chattr setfacl", "", Role::Permissions),
     ("dd", "", Role::BlockCopy),
     ("openssl", "", Role::OpenSsl),
@@ -80,7 +84,11 @@ impl Judge<'_> {
                 flags.operands.iter().for_each(|word| self.delete(word, recursive));
             }
             Role::Scan(given_by) => self.scan(call, &flags, given_by),
-            Role::Copy | Role::Move | Role::Link => self.transfer(call, &flags, *role),
+            Role::Transfer(transfer) => self.transfer(call, &flags, *transfer),
+            Role::WriteTo(option) => {
+                flags.values(option).for_each(|file| self.access(file, Access::Write))
+            }
+            Role::KeyGenerator => self.generate_key(&flags),
             Role::Archive => self.archive(call, &flags),
             Role::Permissions => self.permissions(call, &flags),
             Role::BlockCopy => self.block_copy(call),
@@ -94,12 +102,10 @@ impl Judge<'_> {
 
     fn scan(&mut self, call: &Invocation<'_>, flags: &Flags<'_>, given_by: &str) {
         // BSD sed takes an empty suffix after `-i`, and yq a verb before its expression.
-        let operands: Vec<_> = flags
-            .operands
-            .iter()
-            .copied()
-            .filter(|word| !word.is_empty() && !(call.program == "yq" && listed("e eval", word)))
-            .collect();
+        let is_filler =
+            |word: &str| word.is_empty() || call.program == "yq" && listed("e eval", word);
+        let operands: Vec<_> =
+            flags.operands.iter().copied().filter(|word| !is_filler(word)).collect();
         let is_complete = flags.has(given_by) || call.program == "yq" && operands.len() == 1;
         let mut files = operands.get(usize::from(!is_complete)..).unwrap_or_default().to_vec();
         match call.program {
@@ -110,6 +116,9 @@ impl Judge<'_> {
             }
             // Without a loop over their input, these hand their arguments to a script.
             "perl" | "ruby" if !flags.has("n p") => return,
+            "jq" | "gojq" if matches!(operands[..], ["env" | "$ENV", ..]) => {
+                self.flag(Rule::DumpEnvironment)
+            }
             // The second value of `--arg name value` is no file.
             "jq" | "gojq" => {
                 files = files.split_off(files.len().min(flags.values("arg argjson").count()))
@@ -122,87 +131,6 @@ impl Judge<'_> {
                 self.search_tool(".", Some(glob));
             }
         }
-    }
-
-    fn transfer(&mut self, call: &Invocation<'_>, flags: &Flags<'_>, role: Role) {
-        let mut sources = flags.operands.clone();
-        let named = flags.values("t target-directory").next();
-        let Some(target) = named
-            .or_else(|| if call.program.starts_with("trash") { Some("") } else { sources.pop() })
-        else {
-            return;
-        };
-        let is_remote = |word: &str| {
-            listed("scp rsync", call.program)
-                && word.split('/').next().is_some_and(|host| host.contains(':'))
-        };
-        if call.program == "rsync" && flags.has("n") {
-            return;
-        }
-        for source in &sources {
-            match role {
-                Role::Move => self.displace(source),
-                Role::Copy if is_remote(target) => self.access(source, Access::Upload),
-                Role::Copy => {
-                    self.access(source.rsplit(':').next().unwrap_or(source), Access::Read)
-                }
-                _ => {}
-            }
-            if !is_remote(target) && !target.is_empty() {
-                self.overwrite(source, target, flags.has("n no-clobber"));
-            }
-        }
-        if call.program == "rsync"
-            && call.args.iter().any(|arg| arg.starts_with("--del"))
-            && !is_remote(target)
-        {
-            // Without a final slash, a source becomes a folder of its own in the target.
-            for source in &sources {
-                self.delete(
-                    &format!("{target}/{}", source.rsplit('/').next().unwrap_or_default()),
-                    true,
-                );
-            }
-        }
-    }
-
-    fn overwrite(&mut self, source: &str, target: &str, keeps_existing: bool) {
-        let is_folder = target.ends_with('/') || self.absolute(target).is_dir();
-        let name = Path::new(source).file_name().filter(|_| is_folder && !source.ends_with("/."));
-        let file = name.map_or_else(
-            || target.to_owned(),
-            |name| format!("{target}/{}", name.to_string_lossy()),
-        );
-        let contents = self.contents(source);
-        self.remember(&file, &contents);
-        // Starting a secret file from its template loses nothing and shows nothing.
-        let is_blank = || !self.absolute(&file).metadata().is_ok_and(|found| found.len() > 0);
-        let is_template = fits_any("*example* *sample* *template* *.dist *.defaults", source);
-        if !(is_template && self.is_secret(&file) && (keeps_existing || is_blank())) {
-            self.access(&file, Access::Write);
-        }
-    }
-
-    fn archive(&mut self, call: &Invocation<'_>, flags: &Flags<'_>) {
-        let mut members = &flags.operands[..];
-        if call.program.ends_with("tar") {
-            // The old style has its letters, then the archive, as operands.
-            let letters = call.args.first().filter(|first| !first.starts_with('-'));
-            if !flags.has("c create r append")
-                && !letters.is_some_and(|letters| letters.contains(['c', 'r']))
-            {
-                return;
-            }
-            members = members.get(if letters.is_some() { 2 } else { 0 }..).unwrap_or_default();
-        }
-        let excluded = call.args.iter().skip_while(|arg| *arg != "-x").collect::<Vec<_>>();
-        self.in_subshell(|this| {
-            flags.values("C directory").for_each(|folder| this.change_folder(Some(folder)));
-            for member in members.iter().filter(|member| !excluded.iter().any(|arg| arg == *member))
-            {
-                this.access(member, Access::Read);
-            }
-        });
     }
 
     fn permissions(&mut self, call: &Invocation<'_>, flags: &Flags<'_>) {
@@ -219,6 +147,15 @@ impl Judge<'_> {
                 self.flag_path(Rule::DamageSystem, &path);
             } else if !is_harmless && self.is_hook_config(&path) {
                 self.flag_path(Rule::HookConfig, &path);
+            }
+        }
+    }
+
+    /// A new key is no loss unless it replaces one.
+    fn generate_key(&mut self, flags: &Flags<'_>) {
+        for file in flags.values("f").filter(|_| !flags.has("l y e R F L")) {
+            if self.absolute(file).exists() {
+                self.access(file, Access::Write);
             }
         }
     }

@@ -1,17 +1,17 @@
 //! git commands that destroy work or history.
 
-use super::{Flags, Invocation, catalog, filters};
+use super::{Flags, Invocation, filters};
 use crate::git::Repository;
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
-use crate::guard::pattern::fits_any;
+use crate::guard::pattern::{any_matches, fits_any};
 use crate::guard::value::{SECRET, Stream, is_mark, stream};
 use crate::shell::{Argument, Arguments};
 use crate::text;
 
 const GLOBAL_VALUED: &str = "C c git-dir work-tree namespace config-env";
-const VALUED: &str = "m message F b B s source o push-option e exclude";
+const SUMMARIES: &str = "stat name-only name-status numstat shortstat quiet";
 /// Branches that other people build on.
 const SHARED_BRANCHES: &str =
     "main master trunk develop development production prod release release/*";
@@ -61,51 +61,84 @@ impl Judge<'_> {
 
     /// `call` starts at the subcommand.
     fn git_command(&mut self, call: &Invocation<'_>) -> Stream {
-        let flags = Invocation { args: &call.args[1..], ..*call }.flags(VALUED);
-        let mut discards = call.is_any(DISCARDS);
-        match call.args[0].as_str() {
+        let (subcommand, args) = (call.args[0].as_str(), &call.args[1..]);
+        let flags = Invocation { args, ..*call }.flags(valued(subcommand));
+        if flags.has("h") {
+            return Stream::default();
+        }
+        if let Some(rule) = self.git_loss(subcommand, &flags)
+            && !self.is_scratch_repository(&flags, subcommand)
+        {
+            self.flag(rule);
+        }
+        self.git_files(subcommand, &flags);
+        match subcommand {
             "push" if !flags.has("n") => self.git_push(&flags),
-            "checkout" => discards |= self.checks_out_files(&flags),
-            "add" | "stage" if flags.has("n") => {}
-            "add" | "stage" | "blame" => {
-                flags.operands.iter().for_each(|file| self.access(file, Access::Read))
+            "rebase" => {
+                let rebase = Invocation { args, ..*call }.flags("x exec");
+                rebase
+                    .values("x exec")
+                    .for_each(|text| _ = self.child_shell(text, &[], call.input));
             }
-            "show" | "cat-file" | "diff" | "log" => self.git_shows(&call.args[0], &flags),
-            "rm" if flags.has("cached n") => {}
-            "rm" if flags.has("f force") => {
-                flags.operands.iter().for_each(|file| self.delete(file, flags.has("r")))
-            }
-            "rm" | "mv" => flags.operands.iter().for_each(|file| self.access(file, Access::Write)),
-            "submodule" | "bisect"
-                if flags
-                    .operands
-                    .first()
-                    .is_some_and(|word| matches!(*word, "foreach" | "run")) =>
-            {
-                let inner = call.args[1..].iter().skip_while(|arg| fits_any("-* foreach run", arg));
+            "submodule" | "bisect" if matches!(flags.operands[..], ["foreach" | "run", ..]) => {
+                let inner = args.iter().skip_while(|arg| fits_any("-* foreach run", arg));
                 let text = inner.map(String::as_str).collect::<Vec<_>>().join(" ");
                 return self.child_shell(&text, &[], call.input);
             }
             "rev-parse" if flags.has("show-toplevel") => {
-                let cwd = self.absolute("");
-                return stream(
-                    Repository::discover(&cwd).map_or(cwd, |found| found.root).to_string_lossy(),
-                );
+                let top = self.repository().map_or_else(|| self.absolute(""), |found| found.root);
+                return stream(top.to_string_lossy());
             }
-            "credential" if call.is_any(catalog::PRINT_CREDENTIALS) => return stream(SECRET),
+            "ls-files" if flags.operands.is_empty() && !flags.has("i ignored d deleted") => {
+                return stream(if flags.has("o others m modified") {
+                    "./**/[!.]*\n"
+                } else {
+                    "./**\n"
+                });
+            }
+            "credential" if flags.operands == ["fill"] => return stream(SECRET),
             _ => {}
         }
-        let rule = if discards {
+        filters::unknown_output(call)
+    }
+
+    fn repository(&self) -> Option<Repository> {
+        Repository::discover(&self.absolute(""))
+    }
+
+    fn git_loss(&self, subcommand: &str, flags: &Flags<'_>) -> Option<Rule> {
+        let args = [vec![subcommand.to_owned()], flags.spelled_out()].concat();
+        if any_matches(DISCARDS, "git", &args)
+            || subcommand == "checkout" && self.checks_out_files(flags)
+        {
             Some(Rule::GitDiscard)
         } else {
-            call.is_any(DROPS_HISTORY).then_some(Rule::GitDropHistory)
-        };
-        if let Some(rule) = rule
-            && !self.is_scratch_repository(&flags, &call.args[0])
-        {
-            self.flag(rule);
+            any_matches(DROPS_HISTORY, "git", &args).then_some(Rule::GitDropHistory)
         }
-        filters::unknown_output(call)
+    }
+
+    /// `git show HEAD:.env` prints the file as surely as `cat`, and `git add .env` publishes it.
+    fn git_files(&mut self, subcommand: &str, flags: &Flags<'_>) {
+        let shows_contents = match subcommand {
+            "add" | "stage" => !flags.has("n"),
+            "show" | "cat-file" | "diff" | "blame" => !flags.has(SUMMARIES),
+            "log" => flags.has("p patch"),
+            "grep" => !flags.has("l c q"),
+            _ => false,
+        };
+        let patterns = usize::from(subcommand == "grep" && !flags.has("e"));
+        for operand in
+            flags.operands.iter().skip(patterns).filter(|word| !fits_any(":!* :(* :^*", word))
+        {
+            let file = operand.rsplit(':').next().unwrap_or(operand);
+            match subcommand {
+                "rm" if flags.has("cached n") => {}
+                "rm" if flags.has("f force") => self.delete(operand, flags.has("r")),
+                "rm" | "mv" => self.access(operand, Access::Write),
+                _ if shows_contents && self.is_secret(file) => self.access(file, Access::Read),
+                _ => {}
+            }
+        }
     }
 
     /// A clone in a temporary folder is as disposable as the folder. A worktree there is too, but
@@ -115,7 +148,7 @@ impl Judge<'_> {
             return flags.operands.last().is_some_and(|folder| self.is_temporary(folder));
         }
         let is_kept = |found: Repository| !self.is_temporary(&found.common_dir.to_string_lossy());
-        self.is_temporary(".") && !Repository::discover(&self.absolute("")).is_some_and(is_kept)
+        self.is_temporary(".") && !self.repository().is_some_and(is_kept)
     }
 
     /// Whether `git checkout` is given files to overwrite, rather than a branch.
@@ -135,7 +168,7 @@ impl Judge<'_> {
 
     /// A branch and a folder may share a name, and then git takes the branch.
     fn is_branch(&self, name: &str) -> bool {
-        Repository::discover(&self.absolute("")).is_some_and(|repository| {
+        self.repository().is_some_and(|repository| {
             let reference = format!("refs/heads/{name}");
             let packed =
                 text::read_bytes(&repository.common_dir.join("packed-refs")).ok().flatten();
@@ -166,27 +199,25 @@ impl Judge<'_> {
     }
 
     fn current_branch(&self) -> String {
-        let head = Repository::discover(&self.absolute(""))
+        let head = self
+            .repository()
             .and_then(|found| text::read_bytes(&found.git_dir.join("HEAD")).ok()?);
         String::from_utf8_lossy(&head.unwrap_or_default())
             .trim()
             .trim_start_matches("ref: ")
             .to_owned()
     }
+}
 
-    /// `git show HEAD:.env` and `git diff .env` print the file as surely as `cat`.
-    fn git_shows(&mut self, subcommand: &str, flags: &Flags<'_>) {
-        let is_summary = flags.has("stat name-only name-status numstat shortstat quiet");
-        if is_summary || subcommand == "log" && !flags.has("p patch") {
-            return;
-        }
-        for operand in flags.operands.iter().filter(|operand| {
-            !operand.starts_with(":!") && !operand.starts_with(":(") && !operand.starts_with(":^")
-        }) {
-            let file = operand.rsplit(':').next().unwrap_or(operand);
-            if self.is_secret(file) {
-                self.access(file, Access::Read);
-            }
-        }
+/// The options that take a value, where that value could be mistaken for an option or a file.
+fn valued(subcommand: &str) -> &'static str {
+    match subcommand {
+        "checkout" | "switch" | "worktree" => "b B c C",
+        "restore" => "s source",
+        "stash" => "m message",
+        "push" => "o push-option",
+        "clean" | "grep" => "e exclude",
+        "log" => "S G grep",
+        _ => "",
     }
 }

@@ -1,71 +1,45 @@
-//! Shells and interpreters: where their program comes from, and the plainest things it can do.
+//! Shells and interpreters: where their program comes from.
 
-use super::code::{Code, Syntax};
-use super::{Effect, Invocation, databases};
+use super::Invocation;
+use super::code::{JAVASCRIPT, PYTHON, Syntax};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
 use crate::guard::pattern::fits_any;
 use crate::guard::value::{DOWNLOADED, MAYBE_EMPTY, Stream, stream};
-use crate::shell::{Argument, Arguments, listed};
+use crate::shell::{self, Argument, Arguments, listed};
 
 struct Interpreter {
     programs: &'static str,
-    /// Options whose value is the program.
+    /// Options whose value is the program. With none, it is the first operand.
     inline: &'static str,
     /// All options with a value.
     valued: &'static str,
     syntax: Syntax,
 }
 
-const HASH: Syntax = Syntax { line_comments: &["#"], escapes: true };
-const SLASHES: Syntax = Syntax { line_comments: &["//"], escapes: true };
-
 const INTERPRETERS: &[Interpreter] = &[
     Interpreter {
         programs: "python python2* python3*",
         inline: "c",
         valued: "c m W X",
-        syntax: HASH,
+        syntax: PYTHON,
     },
     Interpreter {
         programs: "node nodejs bun tsx",
-        inline: "e eval p print",
-        valued: "e eval p print r require",
-        syntax: SLASHES,
+        inline: "e eval print",
+        valued: "e eval print r require",
+        syntax: JAVASCRIPT,
     },
-    Interpreter { programs: "ruby perl", inline: "e E", valued: "e E I r M", syntax: HASH },
-    Interpreter { programs: "php", inline: "r", valued: "r d", syntax: SLASHES },
-];
-
-#[derive(Clone, Copy)]
-enum Takes {
-    ShellText,
-    FileToOpen,
-    TreeToDelete,
-    Sql,
-}
-
-/// Functions that are judged when their first argument is a plain string.
-const FUNCTIONS: &[(&str, Takes)] = &[
-    ("system popen execSync shell_exec check_output check_call run call", Takes::ShellText),
-    ("open readFileSync readFile read file_get_contents dotenv_values", Takes::FileToOpen),
-    ("rmtree rmSync rm_rf", Takes::TreeToDelete),
-    ("execute executescript", Takes::Sql),
-];
-const ENVIRONMENT_DUMPS: &[&str] = &[
-    "print(os.environ)",
-    "print(dict(os.environ))",
-    "dumps(dict(os.environ)",
-    "console.log(process.env)",
-    "stringify(process.env)",
-    "stringify(process.env,",
+    Interpreter { programs: "ruby perl", inline: "e E", valued: "e E I r M", syntax: PYTHON },
+    Interpreter { programs: "awk gawk mawk", inline: "", valued: "F v f", syntax: PYTHON },
+    Interpreter { programs: "php", inline: "r", valued: "r d", syntax: JAVASCRIPT },
 ];
 
 impl Judge<'_> {
     /// Judges a shell that was given no `-c`: it runs a file, or its input.
     pub(super) fn shell_without_text(&mut self, call: &Invocation<'_>) -> Stream {
-        let mut from_input = call.program == "su";
+        let mut from_input = !shell::is_shell(call.program);
         for (index, argument) in Arguments::new(call.args, "o O") {
             match argument {
                 Argument::Option { name: "n" | "version", .. } => return Stream::default(),
@@ -85,7 +59,6 @@ impl Judge<'_> {
 
     /// With no command, `ssh` hands its input to a shell.
     pub(super) fn remote_shell(&mut self, call: &Invocation<'_>) -> Stream {
-        self.effect = Effect::Sends;
         self.in_subshell(|this| {
             this.go_elsewhere();
             this.child_shell(call.input, &[], &stream(MAYBE_EMPTY))
@@ -94,8 +67,13 @@ impl Judge<'_> {
 
     pub(super) fn powershell(&mut self, call: &Invocation<'_>) {
         let is_command = |arg: &String| listed("-c -command", &arg.to_lowercase());
-        if let Some(at) = call.args.iter().position(is_command) {
-            self.powershell_line(&call.args[at + 1..].join(" "));
+        let command = call.args.iter().position(is_command).map(|at| call.args[at + 1..].join(" "));
+        match command.filter(|text| text != "-") {
+            Some(text) => self.powershell_line(&text),
+            None if call.args.iter().all(|arg| arg.starts_with('-')) => {
+                self.powershell_line(call.input)
+            }
+            None => {}
         }
     }
 
@@ -105,56 +83,41 @@ impl Judge<'_> {
         else {
             return;
         };
-        let source =
-            Arguments::new(call.args, interpreter.valued).find_map(
-                |(_, argument)| match argument {
-                    Argument::Option { name, value } if listed(interpreter.inline, name) => {
-                        Some(stream(value?))
-                    }
-                    Argument::Option { name: "m", .. } => Some(Stream::default()),
-                    Argument::Operand("-") | Argument::Dashes => Some(call.input.clone()),
-                    Argument::Operand(file) => Some(self.contents(file)),
-                    Argument::Option { .. } => None,
-                },
-            );
-        let source = source.unwrap_or_else(|| call.input.clone());
+        let source = self.program_text(interpreter, call);
         if source.trim_start().starts_with(DOWNLOADED) {
             self.flag(Rule::DownloadToShell);
         } else if self.spend(source.len()) {
-            self.code(&Code::read(&source, &interpreter.syntax), &source);
+            self.calls_in(&source, &interpreter.syntax);
         }
     }
 
-    fn code(&mut self, code: &Code<'_>, source: &str) {
-        if source.trim() == "process.env"
-            || ENVIRONMENT_DUMPS.iter().any(|dump| code.bare.contains(dump))
-        {
-            self.flag(Rule::DumpEnvironment);
-        }
-        for (at, _) in code.bare.match_indices("('") {
-            let before = &code.bare[..at];
-            let name = &before
-                [before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len()..];
-            let Some((_, takes)) = FUNCTIONS.iter().find(|(names, _)| listed(names, name)) else {
-                continue;
-            };
-            let whole = code
-                .string_at(&code.bare[at + 1..])
-                .filter(|(_, after)| after.starts_with([')', ',']));
-            let Some((argument, after)) = whole else { continue };
-            match takes {
-                Takes::ShellText => _ = self.child_shell(argument, &[], &Stream::default()),
-                Takes::TreeToDelete => self.delete(argument, true),
-                Takes::FileToOpen => {
-                    let mode = code.string_at(after.trim_start_matches([',', ' ']));
-                    let writes = mode.is_some_and(|(mode, _)| listed("w a wb ab w+ r+", mode));
-                    self.access(argument, if writes { Access::Write } else { Access::Read });
+    fn program_text(&mut self, interpreter: &Interpreter, call: &Invocation<'_>) -> Stream {
+        for (index, argument) in Arguments::new(call.args, interpreter.valued) {
+            match argument {
+                Argument::Option { name, value: Some(text) }
+                    if listed(interpreter.inline, name) =>
+                {
+                    return stream(text);
                 }
-                Takes::Sql if source.contains(":memory:") => {}
-                Takes::Sql => databases::destructive_sql(argument)
-                    .into_iter()
-                    .for_each(|what| self.flag_with(Rule::DestroyData, what)),
+                Argument::Option { name: "m", value } => {
+                    if value == Some("json.tool") {
+                        call.args[index + 1..]
+                            .iter()
+                            .for_each(|file| self.access(file, Access::Read));
+                    }
+                    return Stream::default();
+                }
+                Argument::Operand("-") | Argument::Dashes => break,
+                Argument::Operand(text)
+                    if interpreter.inline.is_empty()
+                        || call.args[index.saturating_sub(1)] == "-p" =>
+                {
+                    return stream(text);
+                }
+                Argument::Operand(file) => return self.contents(file),
+                Argument::Option { .. } => {}
             }
         }
+        call.input.clone()
     }
 }

@@ -1,5 +1,6 @@
 //! What each program does with its arguments and its input.
 
+mod calls;
 mod catalog;
 mod code;
 mod databases;
@@ -10,6 +11,7 @@ mod git;
 mod interpreters;
 mod network;
 mod system;
+mod transfers;
 
 use super::judge::Judge;
 use super::value::{SECRET, Stream, stream};
@@ -18,6 +20,9 @@ use crate::shell::{self, Argument, Arguments, listed};
 
 /// With one of these, a command only says what it would do.
 const REHEARSALS: &str = "--help -help --dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --what-if --pretend";
+
+/// These take a tool's name where a subcommand of their own could be, as in `pnpm prisma`.
+const LAUNCHERS: &str = "pnpm yarn bun microk8s k3s minikube";
 
 #[derive(Clone, Copy)]
 pub struct Invocation<'a> {
@@ -74,6 +79,18 @@ impl<'a> Flags<'a> {
         self.options.iter().any(|(name, _)| listed(names, name))
     }
 
+    /// The arguments with each option apart, and only the values of long ones kept.
+    fn spelled_out(&self) -> Vec<String> {
+        let options = self.options.iter().map(|(name, value)| match value {
+            _ if name.len() == 1 => format!("-{name}"),
+            Some(value) => format!("--{name}={value}"),
+            None => format!("--{name}"),
+        });
+        let operands =
+            self.operands.iter().map(|operand| operand.trim_start_matches('-').to_owned());
+        operands.chain(options).collect()
+    }
+
     pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
         self.options
             .iter()
@@ -97,7 +114,9 @@ impl Judge<'_> {
             "env" | "printenv" => return self.environment(call),
             "ssh" => return self.remote_shell(call),
             "pwsh" | "powershell" => self.powershell(call),
-            name if shell::is_shell(name) || name == "su" => return self.shell_without_text(call),
+            name if shell::is_shell(name) || listed("su sudo doas", name) => {
+                return self.shell_without_text(call);
+            }
             _ => {}
         }
         if let Some(printed) = self.filter(call) {
@@ -106,11 +125,7 @@ impl Judge<'_> {
         self.interpreter(call);
         self.database(call);
         self.system_tool(call);
-        for (rule, patterns, exceptions) in catalog::STOPPED {
-            if call.is_any(patterns) && !call.is_any(exceptions) && !call.is_any(catalog::READING) {
-                self.flag(*rule);
-            }
-        }
+        self.look_up(call);
         if call.is_any(catalog::PRINT_CREDENTIALS) {
             stream(SECRET)
         } else if call.is_any(catalog::LIST_EVERYTHING) {
@@ -119,6 +134,30 @@ impl Judge<'_> {
         } else {
             filters::unknown_output(call)
         }
+    }
+
+    /// Applies the catalog, to `call` and to a tool that it launches by name.
+    fn look_up(&mut self, call: &Invocation<'_>) {
+        let launched = call.args.split_first().filter(|_| listed(LAUNCHERS, call.program));
+        let launched = launched.map(|(program, args)| Invocation { program, args, ..*call });
+        for call in launched.iter().chain([call]) {
+            for (rule, patterns, exceptions) in catalog::STOPPED {
+                if call.is_any(patterns)
+                    && !call.is_any(exceptions)
+                    && !call.is_any(catalog::READING)
+                    && !(*rule == Rule::DestroyData && self.is_in_test_mode(call))
+                {
+                    self.flag(*rule);
+                }
+            }
+        }
+    }
+
+    /// Whether a framework is told to use its test database, which its tests rebuild anyway.
+    fn is_in_test_mode(&self, call: &Invocation<'_>) -> bool {
+        let is_set = |name| self.lookup(name).concat() == "test";
+        ["RAILS_ENV", "MIX_ENV"].into_iter().any(is_set)
+            || call.args.iter().any(|arg| listed("RAILS_ENV=test --env=test --env=testing", arg))
     }
 
     /// Applies the user's own list of commands, to wrappers as well as to what they run.

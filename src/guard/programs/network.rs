@@ -13,7 +13,7 @@ const CURL_VALUED: &str = "o output d data data-binary data-raw data-urlencode j
 const WGET_VALUED: &str = "O output-document o P post-file body-file post-data header method";
 
 /// These send what is piped into them.
-const SENDERS: &str = "curl wget http https xh nc ncat netcat socat telnet mail sendmail";
+const SENDERS: &str = "curl wget http https xh ssh nc ncat netcat socat telnet mail sendmail";
 /// These send the files among their operands.
 const UPLOADERS: &[&str] = &[
     "aws s3 cp|mv|sync ... s3://*",

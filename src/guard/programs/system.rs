@@ -27,6 +27,7 @@ impl Judge<'_> {
             pattern::fits_any("mkfs mkfs.* newfs*", call.program) || call.is_any(DISK_TOOLS);
         let is_device = |arg: &&String| {
             is_disk(arg)
+                || arg.chars().all(value::is_mark) && !arg.is_empty()
                 || arg.starts_with("/dev/")
                     && !arg.starts_with("/dev/shm/")
                     && !arg.starts_with("/dev/loop")
