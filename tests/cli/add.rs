@@ -8,7 +8,9 @@ use crate::support::settings::PROJECT;
 const SCRIPT: &str = "#!/bin/sh\nmark \"ran:$1\"\n";
 
 fn add(sandbox: &Sandbox, scope: &str, command: &[&str]) -> crate::support::Run {
-    sandbox.hookman(&[&["add", "-y", "--scope", scope, "--event", "PostToolUse", "--"], command].concat())
+    sandbox.hookman(
+        &[&["add", "-y", "--scope", scope, "--event", "PostToolUse", "--"], command].concat(),
+    )
 }
 
 #[test]
@@ -32,9 +34,13 @@ fn arguments_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write("project/it's $(here).sh", SCRIPT);
     add(&sandbox, "project", &["./it's $(here).sh", "a;b $HOME"]).exits(0);
-    let command = sandbox.read_json(PROJECT)["hooks"]["PostToolUse"][0]["hooks"][0]["command"].clone();
+    let command =
+        sandbox.read_json(PROJECT)["hooks"]["PostToolUse"][0]["hooks"][0]["command"].clone();
     let mut shell = sandbox.command("sh");
-    shell.args(["-c", command.as_str().unwrap()]).current_dir("/").env("CLAUDE_PROJECT_DIR", sandbox.path("project"));
+    shell
+        .args(["-c", command.as_str().unwrap()])
+        .current_dir("/")
+        .env("CLAUDE_PROJECT_DIR", sandbox.path("project"));
     sandbox.run(&mut shell, "").exits(0);
     assert_eq!(sandbox.read("fired"), "ran:a;b $HOME\n");
 }
@@ -72,11 +78,27 @@ fn a_committed_script_gets_its_run_bit_in_git_and_nothing_else_is_staged() {
 #[test]
 fn the_entry_holds_what_was_asked_once() {
     let sandbox = Sandbox::new();
-    let args = ["add", "-y", "--event", "PreToolUse", "--matcher", "Bash", "--if", "Bash(git *)", "--timeout", "5", "--", "mark", "a"];
+    let args = [
+        "add",
+        "-y",
+        "--event",
+        "PreToolUse",
+        "--matcher",
+        "Bash",
+        "--if",
+        "Bash(git *)",
+        "--timeout",
+        "5",
+        "--",
+        "mark",
+        "a",
+    ];
     sandbox.hookman(&args).exits(0);
     sandbox.hookman(&args).exits(0).says("already in the project scope");
-    let handler = json!({ "type": "command", "command": "mark a", "if": "Bash(git *)", "timeout": 5 });
-    let expected = json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash", "hooks": [handler] }] } });
+    let handler =
+        json!({ "type": "command", "command": "mark a", "if": "Bash(git *)", "timeout": 5 });
+    let expected =
+        json!({ "hooks": { "PreToolUse": [{ "matcher": "Bash", "hooks": [handler] }] } });
     assert_eq!(sandbox.read_json(PROJECT), expected);
 }
 
@@ -113,7 +135,10 @@ fn commands_are_proposed_from_the_project_beside_its_options() {
     sandbox.write("project/.claude/hookman.json", "// ours\n{\n  \"logger\": {}, // why\n}\n");
     sandbox.agree("add gate").exits(0).says("a guess from this project's files");
     let options = sandbox.read("project/.claude/hookman.json");
-    assert!(["// ours", "// why", "cargo test"].iter().all(|kept| options.contains(kept)), "{options}");
+    assert!(
+        ["// ours", "// why", "cargo test"].iter().all(|kept| options.contains(kept)),
+        "{options}"
+    );
     sandbox.agree("remove gate").exits(0);
     sandbox.agree("add gate").exits(0);
     assert_eq!(sandbox.read("project/.claude/hookman.json"), options);
@@ -137,5 +162,9 @@ fn commit_review_respects_the_hooks_path_and_an_existing_hook() {
 #[test]
 fn a_template_is_shown_in_full() {
     let shown = Sandbox::new().hookman(&["templates", "logger"]).exits(0);
-    shown.says("not installed").says("run logger --scope project").says("\"PostToolUseFailure\"").says("Options, under \"logger\"");
+    shown
+        .says("not installed")
+        .says("run logger --scope project")
+        .says("\"PostToolUseFailure\"")
+        .says("Options, under \"logger\"");
 }

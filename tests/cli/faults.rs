@@ -15,7 +15,9 @@ fn twenty_adds_at_once_lose_no_update() {
     std::thread::scope(|threads| {
         for number in 0..20 {
             let sandbox = &sandbox;
-            threads.spawn(move || sandbox.agree(&format!("add --event Stop -- mark {number}")).exits(0));
+            threads.spawn(move || {
+                sandbox.agree(&format!("add --event Stop -- mark {number}")).exits(0)
+            });
         }
     });
     assert_eq!(sandbox.listed().len(), 20);
@@ -47,12 +49,18 @@ fn a_read_only_folder_changes_nothing() {
     let mut init = sandbox.command("sh");
     init.args(["-c", "until copy --version >/dev/null 2>&1; do sleep 0.1; done; copy init --yes"]);
     if sandbox.root.metadata().unwrap().uid() == 0 {
-        sandbox.run(sandbox.command("chown").args(["-hR", &NOBODY.to_string()]).arg(&sandbox.root), "").exits(0);
+        sandbox
+            .run(sandbox.command("chown").args(["-hR", &NOBODY.to_string()]).arg(&sandbox.root), "")
+            .exits(0);
         init.uid(NOBODY).gid(NOBODY);
     }
     sandbox.chmod("project/.claude", 0o555);
     let before = sandbox.files();
-    sandbox.run(&mut init, "").exits(2).says("nothing was changed: cannot write").says("Permission denied");
+    sandbox
+        .run(&mut init, "")
+        .exits(2)
+        .says("nothing was changed: cannot write")
+        .says("Permission denied");
     assert_eq!(sandbox.files(), before);
     sandbox.chmod("project/.claude", 0o755);
 }
@@ -60,7 +68,10 @@ fn a_read_only_folder_changes_nothing() {
 #[test]
 fn what_is_no_file_is_refused_at_once() {
     let obstacles: [(fn(&Sandbox), &str); 4] = [
-        (|sandbox| drop(sandbox.run(sandbox.command("mkfifo").arg(sandbox.path(PROJECT)), "")), "not a regular file"),
+        (
+            |sandbox| drop(sandbox.run(sandbox.command("mkfifo").arg(sandbox.path(PROJECT)), "")),
+            "not a regular file",
+        ),
         (|sandbox| sandbox.link(PROJECT, "/dev/zero"), "not a regular file"),
         (|sandbox| sandbox.link(PROJECT, "settings.json"), "a loop of links"),
         (|sandbox| sandbox.write(PROJECT, " ".repeat(9 << 20)), "larger than 8 MiB"),
@@ -78,7 +89,11 @@ fn what_is_no_file_is_refused_at_once() {
 fn without_git_the_install_works_and_says_what_it_cannot_check() {
     let mut sandbox = Sandbox::new();
     sandbox.set_env("PATH", "/nonexistent");
-    sandbox.agree("init").exits(0).says("4 scripts start").says("cannot check that teammates will get the scripts: cannot run `git`");
+    sandbox
+        .agree("init")
+        .exits(0)
+        .says("4 scripts start")
+        .says("cannot check that teammates will get the scripts: cannot run `git`");
     sandbox.agree("uninstall").exits(0);
     assert!(!sandbox.exists(PROJECT));
 }
@@ -109,11 +124,20 @@ fn a_path_that_is_not_utf8_works_unless_settings_must_name_it() {
 #[test]
 fn a_closed_pipe_ends_quietly_and_still_means_yes() {
     let sandbox = Sandbox::new();
-    for words in ["init --yes", "list", "list --format json", "doctor", "templates", "log", "completions bash"] {
+    for words in [
+        "init --yes",
+        "list",
+        "list --format json",
+        "doctor",
+        "templates",
+        "log",
+        "completions bash",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut hookman = sandbox.command(HOOKMAN);
-        let output = hookman.args(words.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        let output =
+            hookman.args(words.split(' ')).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && !stderr.contains("error"), "{words}: {stderr}");
     }

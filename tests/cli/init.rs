@@ -27,7 +27,10 @@ fn installs_four_scripts_that_reach_teammates() {
         assert_eq!(hook["command"], format!("\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/{name}.sh"));
         assert_eq!(hook["runs"], true);
     }
-    assert_eq!(sandbox.read_json(PROJECT)["hooks"]["PreToolUse"][0]["hooks"][0]["onFailure"], "block");
+    assert_eq!(
+        sandbox.read_json(PROJECT)["hooks"]["PreToolUse"][0]["hooks"][0]["onFailure"],
+        "block"
+    );
     for name in ["logs/hookman/a.jsonl", "settings.local.json", "hookman.local.json"] {
         sandbox.git(&["check-ignore", &format!(".claude/{name}")]);
     }
@@ -50,7 +53,11 @@ fn a_second_run_changes_nothing_in_any_scope() {
 fn a_local_install_leaves_git_status_clean() {
     let mut sandbox = Sandbox::new();
     sandbox.cd("project/web [1]");
-    sandbox.agree("init --scope local").exits(0).says("the repository's root").says("nothing to commit");
+    sandbox
+        .agree("init --scope local")
+        .exits(0)
+        .says("the repository's root")
+        .says("nothing to commit");
     assert_eq!(sandbox.hook("guard")["command"], "'@ROOT@/project/.claude/hooks/local/guard.sh'");
     sandbox.agree("init --scope local -C .").exits(0);
     assert!(sandbox.exists("project/web [1]/.claude/settings.local.json"));
@@ -73,7 +80,10 @@ fn a_committed_local_file_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write(LOCAL, "{}");
     sandbox.commit_all();
-    sandbox.agree("init --scope local").exits(2).says("git rm --cached .claude/settings.local.json");
+    sandbox
+        .agree("init --scope local")
+        .exits(2)
+        .says("git rm --cached .claude/settings.local.json");
 }
 
 #[test]
@@ -97,7 +107,11 @@ fn the_home_folder_is_not_a_project() {
 fn nothing_is_written_without_consent() {
     let sandbox = Sandbox::new();
     let before = sandbox.disk();
-    sandbox.hookman(&["init"]).exits(2).says(".claude/hooks/guard.sh (new, executable)").says("add `--yes`");
+    sandbox
+        .hookman(&["init"])
+        .exits(2)
+        .says(".claude/hooks/guard.sh (new, executable)")
+        .says("add `--yes`");
     sandbox.agree("init --dry-run").exits(0).says("nothing was written");
     assert_eq!(sandbox.disk(), before);
 }
@@ -110,7 +124,11 @@ fn every_byte_of_the_settings_stays() {
         sandbox.agree("init").exits(0);
         let edited = std::fs::read(sandbox.path(PROJECT)).unwrap();
         let mut rest = edited.iter();
-        assert!(original.iter().all(|byte| rest.any(|other| other == byte)), "{}", edited.escape_ascii());
+        assert!(
+            original.iter().all(|byte| rest.any(|other| other == byte)),
+            "{}",
+            edited.escape_ascii()
+        );
         assert!(sandbox.listed().iter().all(|hook| hook["runs"] == true));
         assert_eq!(sandbox.hook("guard")["event"], "PreToolUse");
     }
@@ -140,7 +158,8 @@ fn new_entries_follow_the_layout() {
 
     sandbox.write(PROJECT, r#"{"model":"opus"}"#);
     sandbox.agree("add --event Stop -- true").exits(0);
-    let expected = r#"{"model":"opus","hooks":{"Stop":[{"hooks":[{"type":"command","command":"true"}]}]}}"#;
+    let expected =
+        r#"{"model":"opus","hooks":{"Stop":[{"hooks":[{"type":"command","command":"true"}]}]}}"#;
     assert_eq!(sandbox.read(PROJECT), expected);
 }
 
@@ -158,7 +177,11 @@ fn a_link_is_written_through_and_the_mode_kept() {
 
 #[test]
 fn a_committed_link_out_of_the_repository_needs_its_own_consent() {
-    for (link, target) in [("project/.gitignore", "../home/.profile"), ("project/.claude", "../home"), ("project/.gitattributes", ".git/description")] {
+    for (link, target) in [
+        ("project/.gitignore", "../home/.profile"),
+        ("project/.claude", "../home"),
+        ("project/.gitattributes", ".git/description"),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.link(link, target);
         sandbox.commit_all();
@@ -193,7 +216,11 @@ fn what_is_not_hookmans_is_never_overwritten() {
 fn what_would_keep_scripts_from_teammates_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("project/.gitignore", "*.sh\n");
-    sandbox.agree("init").says("git ignores `.claude/hooks/guard.sh`").says("git add --force").omits("will reach");
+    sandbox
+        .agree("init")
+        .says("git ignores `.claude/hooks/guard.sh`")
+        .says("git add --force")
+        .omits("will reach");
 
     let sandbox = Sandbox::new();
     sandbox.git(&["config", "core.fileMode", "false"]);
@@ -206,7 +233,9 @@ fn what_would_keep_scripts_from_teammates_is_named() {
 fn switched_off_hooks_are_no_success() {
     let sandbox = Sandbox::new();
     sandbox.write_json(USER, &json!({ "disableAllHooks": true }));
-    sandbox.agree("init").says("will not run: they are switched off by `disableAllHooks` at ~/.claude/settings.json:2");
+    sandbox.agree("init").says(
+        "will not run: they are switched off by `disableAllHooks` at ~/.claude/settings.json:2",
+    );
 }
 
 #[test]
@@ -225,7 +254,10 @@ fn scripts_find_hookman_off_the_path_and_are_quiet_without_it() {
 
     let logger = || sandbox.command(sandbox.path("project/.claude/hooks/logger.sh"));
     sandbox.run(logger().arg("--probe"), "").exits(0).says("hookman");
-    sandbox.run(logger().arg("--probe").env("HOOKMAN_SKIP", "guard,logger"), "").exits(0).omits("hookman");
+    sandbox
+        .run(logger().arg("--probe").env("HOOKMAN_SKIP", "guard,logger"), "")
+        .exits(0)
+        .omits("hookman");
     sandbox.forget_history();
     let quiet = sandbox.run(&mut logger(), "{}").exits(0);
     assert_eq!([quiet.stdout, quiet.stderr], ["", ""]);

@@ -52,7 +52,10 @@ fn survives_every_kill(sandbox: &Sandbox, words: &str) {
         sandbox.restore(state);
         let now = sandbox.files();
         for name in old.keys().chain(new.keys()) {
-            assert!([old.get(name), new.get(name)].contains(&now.get(name)), "{words}: {name} is torn");
+            assert!(
+                [old.get(name), new.get(name)].contains(&now.get(name)),
+                "{words}: {name} is torn"
+            );
         }
         assert!(own_hooks() > 0, "{words}: a hook is lost");
         let findings = sandbox.hookman(&["doctor", "--format", "json"]).stdout;

@@ -3,10 +3,21 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod add;
 mod conformance;
 mod doctor;
+mod faults;
 mod guard;
+mod init;
+#[cfg(target_os = "linux")]
+mod killed;
 mod list;
 mod log;
+mod manage;
 mod run;
+mod sequences;
+mod terminal;
 mod test;
+mod undo;
+mod uninstall;
+mod update;

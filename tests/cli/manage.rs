@@ -27,7 +27,9 @@ fn remove_takes_only_what_is_named() {
 #[test]
 fn removing_the_last_hook_does_not_wake_a_repeated_key() {
     let sandbox = Sandbox::new();
-    let event = |name| format!(r#""Stop": [{{"hooks": [{{"type": "command", "command": "mark {name}"}}]}}]"#);
+    let event = |name| {
+        format!(r#""Stop": [{{"hooks": [{{"type": "command", "command": "mark {name}"}}]}}]"#)
+    };
     sandbox.write(PROJECT, format!(r#"{{"hooks": {{{}, {}}}}}"#, event("old"), event("new")));
     sandbox.agree(&format!("remove {}", sandbox.id("mark new"))).exits(0);
     assert_eq!(sandbox.hook("mark old")["runs"], false);
@@ -38,7 +40,10 @@ fn a_template_goes_with_its_script_by_name_or_by_its_last_id() {
     let sandbox = Sandbox::new();
     sandbox.agree("init").exits(0);
     sandbox.agree(&format!("remove logger {}", sandbox.id("guard"))).exits(0);
-    assert!(!sandbox.exists("project/.claude/hooks/logger.sh") && !sandbox.exists("project/.claude/hooks/guard.sh"));
+    assert!(
+        !sandbox.exists("project/.claude/hooks/logger.sh")
+            && !sandbox.exists("project/.claude/hooks/guard.sh")
+    );
     assert_eq!(commands(&sandbox).len(), 2);
 }
 
@@ -55,7 +60,10 @@ fn an_unclear_choice_is_explained() {
         ("remove ffffff", "`hookman list` shows each hook's id"),
         ("disable guard", "`guard` is not installed here"),
         ("remove logger", "in the user and project scopes; say which with `--scope`"),
-        (&format!("remove {}", sandbox.id("mark skill")), "edits only user, project and local settings"),
+        (
+            &format!("remove {}", sandbox.id("mark skill")),
+            "edits only user, project and local settings",
+        ),
     ] {
         sandbox.agree(words).exits(2).says(message);
     }
@@ -81,7 +89,8 @@ fn a_hook_comes_back_byte_for_byte_even_in_a_fresh_clone() {
         sandbox.write(PROJECT, original);
         let before = sandbox.files();
         for chosen in ["a", "b", "c", "d", "e", "ac", "abcde"] {
-            let ids: Vec<_> = chosen.chars().map(|name| sandbox.id(&format!("mark {name}"))).collect();
+            let ids: Vec<_> =
+                chosen.chars().map(|name| sandbox.id(&format!("mark {name}"))).collect();
             sandbox.agree(&format!("disable {}", ids.join(" "))).exits(0);
             sandbox.forget_history();
             sandbox.agree(&format!("enable {}", ids.join(" "))).exits(0);
@@ -118,7 +127,8 @@ fn a_hook_comes_back_after_other_edits() {
 #[test]
 fn a_hook_that_would_void_the_settings_is_not_enabled() {
     let sandbox = Sandbox::new();
-    sandbox.write_json(PROJECT, &json!({ "hooks": { "PreToolUse": [{ "command": "mark flat" }] } }));
+    sandbox
+        .write_json(PROJECT, &json!({ "hooks": { "PreToolUse": [{ "command": "mark flat" }] } }));
     let id = sandbox.id("mark flat");
     sandbox.agree(&format!("disable {id}")).exits(0);
     sandbox.agree(&format!("enable {id}")).exits(2).says("would ignore this whole file");
@@ -141,12 +151,18 @@ fn a_template_moves_with_its_edits() {
     let script = "project/.claude/hooks/context.sh";
     sandbox.write(script, sandbox.read(script) + "# mine\n");
     sandbox.write(PROJECT, sandbox.read(PROJECT).replace("\"timeout\": ", "\"timeout\": 7"));
-    let (timeout, before) = (sandbox.read_json(PROJECT)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"].clone(), sandbox.files());
+    let (timeout, before) = (
+        sandbox.read_json(PROJECT)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"].clone(),
+        sandbox.files(),
+    );
 
     sandbox.agree("move context --to local").exits(0);
     let moved = sandbox.read("project/.claude/hooks/local/context.sh");
     assert!(moved.contains("--scope local") && moved.ends_with("# mine\n"), "{moved}");
-    assert_eq!(sandbox.read_json(LOCAL)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"], timeout);
+    assert_eq!(
+        sandbox.read_json(LOCAL)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"],
+        timeout
+    );
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
 
     sandbox.agree("move context --to user").exits(0);
@@ -158,7 +174,9 @@ fn a_template_moves_with_its_edits() {
 fn a_moved_hook_still_finds_its_script() {
     let sandbox = Sandbox::new();
     sandbox.write_script("project/a.sh", "#!/bin/sh\n");
-    sandbox.hookman(&["add", "-y", "--event", "Stop", "--", "./a.sh", "$CLAUDE_PROJECT_DIR"]).exits(0);
+    sandbox
+        .hookman(&["add", "-y", "--event", "Stop", "--", "./a.sh", "$CLAUDE_PROJECT_DIR"])
+        .exits(0);
     sandbox.agree(&format!("move {} --to user", sandbox.id("a.sh"))).exits(0);
     let hook = sandbox.hook("a.sh");
     assert_eq!(hook["command"], "'@ROOT@/project/a.sh' \"$CLAUDE_PROJECT_DIR\"");

@@ -12,7 +12,9 @@ const STEPS: usize = 12;
 fn own_hooks(sandbox: &Sandbox) -> Vec<String> {
     let hooks = sandbox.listed();
     let own = hooks.iter().filter(|hook| hook["command"].as_str().unwrap().starts_with("mark"));
-    let mut own: Vec<_> = own.map(|hook| format!("{} {} {}", hook["event"], hook["matcher"], hook["command"])).collect();
+    let mut own: Vec<_> = own
+        .map(|hook| format!("{} {} {}", hook["event"], hook["matcher"], hook["command"]))
+        .collect();
     own.sort();
     own
 }

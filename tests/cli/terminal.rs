@@ -25,7 +25,10 @@ impl Terminal {
         let mut size = libc::winsize { ws_row: 40, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
         // SAFETY: the pointers outlive the call, and each new descriptor gets one owner.
         let (screen, line) = unsafe {
-            assert_eq!(libc::openpty(&mut screen, &mut line, null_mut(), null_mut(), &raw mut size), 0);
+            assert_eq!(
+                libc::openpty(&mut screen, &mut line, null_mut(), null_mut(), &raw mut size),
+                0
+            );
             (File::from_raw_fd(screen), File::from_raw_fd(line))
         };
         let end = || line.try_clone().unwrap();
@@ -38,7 +41,8 @@ impl Terminal {
     #[track_caller]
     fn expect(&mut self, words: &str) -> &mut Self {
         while !self.unread.contains(words) {
-            let mut ready = libc::pollfd { fd: self.screen.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+            let mut ready =
+                libc::pollfd { fd: self.screen.as_raw_fd(), events: libc::POLLIN, revents: 0 };
             // SAFETY: `ready` is one valid `pollfd`.
             let has_more = unsafe { libc::poll(&mut ready, 1, PATIENCE_MS) } == 1;
             let mut buffer = [0; 4096];
@@ -65,10 +69,19 @@ fn init_asks_which_templates_and_for_whom() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &["init"]);
     terminal.expect("Which hooks do you want?").expect("commit-review").press(&[DOWN, " ", ENTER]);
-    terminal.expect("Share which with your team?").expect("stop-summary").press(&[DOWN, " ", ENTER]);
-    terminal.expect("Apply these changes?").press(&["y"]).expect("3 scripts start").expect("do nothing.");
+    terminal
+        .expect("Share which with your team?")
+        .expect("stop-summary")
+        .press(&[DOWN, " ", ENTER]);
+    terminal
+        .expect("Apply these changes?")
+        .press(&["y"])
+        .expect("3 scripts start")
+        .expect("do nothing.");
     assert_eq!(terminal.exit_code(), Some(0));
-    assert!(sandbox.read(LOCAL).contains("logger.sh") && sandbox.read(PROJECT).contains("guard.sh"));
+    assert!(
+        sandbox.read(LOCAL).contains("logger.sh") && sandbox.read(PROJECT).contains("guard.sh")
+    );
     assert!(!sandbox.read(PROJECT).contains("formatter.sh"));
 
     let mut again = Terminal::start(&sandbox, &["init"]);
@@ -101,7 +114,11 @@ fn a_hook_can_be_picked_from_a_list() {
     let sandbox = Sandbox::new();
     sandbox.write_json(PROJECT, &lived_in());
     let mut terminal = Terminal::start(&sandbox, &["disable"]);
-    terminal.expect("mark e").press(&[DOWN, " ", ENTER]).expect("Apply these changes?").press(&["y"]);
+    terminal
+        .expect("mark e")
+        .press(&[DOWN, " ", ENTER])
+        .expect("Apply these changes?")
+        .press(&["y"]);
     assert_eq!(terminal.expect("done").exit_code(), Some(0));
     assert_eq!(sandbox.hook("mark b")["runs"], false);
 }

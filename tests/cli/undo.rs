@@ -14,7 +14,10 @@ fn each_change_is_taken_back_in_turn() {
         sandbox.agree(command).says("`hookman undo` takes it back");
     }
     for (command, state) in commands.iter().zip(states).rev() {
-        sandbox.agree("undo").exits(0).says(&format!("undid `hookman {}", command.split(' ').next().unwrap()));
+        sandbox
+            .agree("undo")
+            .exits(0)
+            .says(&format!("undid `hookman {}", command.split(' ').next().unwrap()));
         assert_eq!(sandbox.files(), state, "{command}");
     }
     sandbox.agree("undo").exits(2).says("nothing to undo");

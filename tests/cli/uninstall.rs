@@ -7,7 +7,8 @@ use crate::support::settings::{LOCAL, PROJECT, USER, lived_in, spellings};
 
 #[test]
 fn a_fresh_clone_gets_its_bytes_back() {
-    let ignores: [&[u8]; 5] = [b"target\n", b"target", b"a\r\n\r\n", b"# caf\xe9\n", b".claude/settings.local.json\n"];
+    let ignores: [&[u8]; 5] =
+        [b"target\n", b"target", b"a\r\n\r\n", b"# caf\xe9\n", b".claude/settings.local.json\n"];
     let originals = [spellings(&lived_in()), spellings(&json!({ "model": "opus" }))].concat();
     for (original, ignore) in originals.iter().zip(ignores.iter().cycle()) {
         let sandbox = Sandbox::new();
@@ -34,7 +35,9 @@ fn files_and_folders_of_hookmans_making_go() {
 #[test]
 fn what_was_there_but_empty_stays_in_every_scope() {
     for (scope, file) in [("project", PROJECT), ("local", LOCAL), ("user", USER)] {
-        for original in ["", "{}", "{\n}\n", "{\"hooks\": {}}", "{\n  \"hooks\": { \"Stop\": [ ] }\n}\n"] {
+        for original in
+            ["", "{}", "{\n}\n", "{\"hooks\": {}}", "{\n  \"hooks\": { \"Stop\": [ ] }\n}\n"]
+        {
             let sandbox = Sandbox::new();
             sandbox.write(file, original);
             sandbox.write("project/.gitattributes", "");
@@ -59,14 +62,18 @@ fn what_users_added_since_stays() {
     settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(mine.clone());
     sandbox.write_json(PROJECT, &settings);
     sandbox.write("project/.gitignore", sandbox.read("project/.gitignore") + "dist\n");
-    let kept = ["hookman.json", "hookman.local.json", "logs/hookman/a.jsonl", "hooks/mine.sh"].map(|name| format!("project/.claude/{name}"));
+    let kept = ["hookman.json", "hookman.local.json", "logs/hookman/a.jsonl", "hooks/mine.sh"]
+        .map(|name| format!("project/.claude/{name}"));
     kept.iter().for_each(|name| sandbox.write(name, "{}"));
 
     sandbox.agree("uninstall").exits(0).says("templates in the user scope stay");
     assert_eq!(sandbox.read_json(PROJECT), json!({ "hooks": { "Stop": [{ "hooks": [mine] }] } }));
     assert!(kept.iter().all(|name| sandbox.exists(name)));
     assert!(!sandbox.exists("project/.claude/hookman.disabled.json"));
-    assert_eq!(sandbox.read("project/.gitignore"), "# Claude Code hooks (hookman)\n.claude/hookman.local.json\ndist\n");
+    assert_eq!(
+        sandbox.read("project/.gitignore"),
+        "# Claude Code hooks (hookman)\n.claude/hookman.local.json\ndist\n"
+    );
 }
 
 #[test]

@@ -17,7 +17,10 @@ fn make_older(sandbox: &Sandbox) {
     let entry = r#"SessionStart {"hooks":[{"command":"@COMMAND@","timeout":7,"type":"command"}]}"#;
     let body = "exec hookman run context\n";
     let digests = [digest(&format!("#!/bin/sh\n{body}")), digest(&format!("{entry}\n"))].join(" ");
-    sandbox.write(SCRIPT, format!("#!/bin/sh\n# Installed by hookman: context project {digests}\n{body}"));
+    sandbox.write(
+        SCRIPT,
+        format!("#!/bin/sh\n# Installed by hookman: context project {digests}\n{body}"),
+    );
     let mut settings = sandbox.read_json(PROJECT);
     settings["hooks"]["SessionStart"][0]["hooks"][0]["timeout"] = 7.into();
     sandbox.write_json(PROJECT, &settings);
@@ -54,7 +57,11 @@ fn edits_are_kept_unless_forced() {
     sandbox.write(PROJECT, sandbox.read(PROJECT).replace("\"timeout\": ", "\"timeout\": 1"));
     let edited = sandbox.files();
     for command in ["update", "add context"] {
-        sandbox.agree(command).exits(0).says("your edits to `.claude/hooks/context.sh` are kept").says("your edits to the entries");
+        sandbox
+            .agree(command)
+            .exits(0)
+            .says("your edits to `.claude/hooks/context.sh` are kept")
+            .says("your edits to the entries");
         assert_eq!(sandbox.files(), edited);
     }
     sandbox.agree("update --force").exits(0);
@@ -85,5 +92,8 @@ fn local_entries_follow_a_moved_project() {
     std::fs::rename(sandbox.path("project"), sandbox.path("renamed")).unwrap();
     sandbox.cd("renamed");
     sandbox.agree("update").exits(0);
-    assert_eq!(sandbox.hook("context")["command"], "'@ROOT@/renamed/.claude/hooks/local/context.sh'");
+    assert_eq!(
+        sandbox.hook("context")["command"],
+        "'@ROOT@/renamed/.claude/hooks/local/context.sh'"
+    );
 }
