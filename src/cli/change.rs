@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::style::{self, ACCENT, COULD_NOT, GOOD, WARN};
 use super::{diff, prompt};
-use crate::edit::{Plan, Writer};
+use crate::edit::{History, Plan, Writer};
 use crate::host::Host;
 use crate::text::count;
 
@@ -50,6 +50,17 @@ pub fn propose(
     title: &str,
     mut build: impl FnMut() -> Result<Plan>,
 ) -> Result<Outcome> {
+    let may_write = !consent.dry_run && (consent.yes || prompt::is_possible());
+    if may_write
+        && History::of(host).unfinished().is_some()
+        && let Some(title) = Writer::acquire(host)?.recover()?
+    {
+        style::remark(
+            WARN,
+            "warning",
+            &format!("`hookman {title}` was cut short, so its changes were taken back"),
+        );
+    }
     let mut plan = build()?;
     let mut writer = None;
     if consent.yes && !consent.dry_run && !plan.is_empty() {

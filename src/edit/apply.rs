@@ -43,19 +43,36 @@ impl Writer {
 
     /// Makes the changes, and records them under `title` for `undo`.
     pub fn apply(&self, plan: &Plan, title: &str) -> Result<()> {
+        self.recover()?;
         refuse_if_stale(plan)?;
-        let record = self.history.draft(title, plan, missing_folders(plan))?;
-        // Recorded first, so that even half a change can be undone.
+        let record = self.history.draft(title, plan, missing_folders(plan));
+        // Recorded first, so that half a change can be taken back.
         replace_file(&record.file, &serde_json::to_vec(&record)?, 0o600)
             .with_context(|| format!("cannot write `{}`", record.file.display()))?;
         if let Err(error) = stage_all(plan) {
             fs::remove_file(&record.file)?;
             return Err(error);
         }
-        commit_all(plan).context(
-            "only part of the change was made; run the command again, or `hookman undo`",
-        )?;
-        self.history.forget_oldest()
+        if let Err(error) = commit_all(plan) {
+            return Err(error.context(match self.recover() {
+                Ok(Some(_)) => "nothing was changed",
+                _ => "only part of the change was made, which `hookman undo` takes back",
+            }));
+        }
+        self.history.keep(&record)
+    }
+
+    /// Takes back a change that was cut short, and returns its title. One that turns out to be
+    /// complete, or whose files have been edited since, stands.
+    pub fn recover(&self) -> Result<Option<String>> {
+        let Some(record) = self.history.unfinished() else { return Ok(None) };
+        match record.reversal() {
+            Ok(reversal) if reversal.steps().count() < record.steps.len() => {
+                self.revert(&reversal, &record)?;
+                Ok(Some(record.title))
+            }
+            _ => self.history.keep(&record).map(|()| None),
+        }
     }
 
     /// Carries out a record's `reversal`, and forgets the record.

@@ -13,6 +13,8 @@ use crate::git::Repository;
 use crate::host::Host;
 
 const FORMAT: u32 = 1;
+/// The record of a change while it is being made. It gets its number when the change is complete.
+const UNFINISHED: &str = "unfinished.json";
 const RECORDS_KEPT: usize = 200;
 
 /// One run of a command that wrote.
@@ -52,7 +54,8 @@ impl History {
 
     /// Newest first.
     pub fn records(&self) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
-        Ok(self.files()?.into_iter().rev().map(|(_, file)| Record::read(file)))
+        let finished = self.files()?.into_iter().rev().map(|(_, file)| Record::read(file));
+        Ok(self.unfinished().map(Ok).into_iter().chain(finished))
     }
 
     /// The last change made in this project, or to the user's own settings.
@@ -66,22 +69,29 @@ impl History {
             .context("there is nothing to undo here")?
     }
 
-    /// A record for changes about to be made, numbered after all the others.
-    pub(super) fn draft(&self, title: &str, plan: &Plan, created: Vec<PathBuf>) -> Result<Record> {
-        let number = self.files()?.last().map_or(1, |(number, _)| number + 1);
+    /// The record of a change that is being made, or whose run was cut short.
+    pub fn unfinished(&self) -> Option<Record> {
+        Record::read(self.folder.join(UNFINISHED)).ok()
+    }
+
+    /// A record for changes about to be made.
+    pub(super) fn draft(&self, title: &str, plan: &Plan, created: Vec<PathBuf>) -> Record {
         let is_users_own = plan.changes().all(|(given, _)| given.starts_with(&self.config_dir));
-        Ok(Record {
+        Record {
             format: FORMAT,
             title: title.to_owned(),
             time: format!("{:.0}", jiff::Timestamp::now()),
             project: (!is_users_own).then(|| Folder(self.project.clone())),
             steps: plan.steps().cloned().collect(),
             created_folders: created.into_iter().map(Folder).collect(),
-            file: self.folder.join(format!("{number:08}.json")),
-        })
+            file: self.folder.join(UNFINISHED),
+        }
     }
 
-    pub(super) fn forget_oldest(&self) -> Result<()> {
+    /// Numbers a record after all the others, and forgets the oldest.
+    pub(super) fn keep(&self, record: &Record) -> Result<()> {
+        let number = self.files()?.last().map_or(1, |(number, _)| number + 1);
+        fs::rename(&record.file, self.folder.join(format!("{number:08}.json")))?;
         for (_, file) in self.files()?.iter().rev().skip(RECORDS_KEPT) {
             fs::remove_file(file)?;
         }

@@ -67,7 +67,8 @@ fn a_read_only_folder_changes_nothing() {
 
 #[test]
 fn what_is_no_file_is_refused_at_once() {
-    let obstacles: [(fn(&Sandbox), &str); 4] = [
+    type Placing = fn(&Sandbox);
+    let obstacles: [(Placing, &str); 4] = [
         (
             |sandbox| drop(sandbox.run(sandbox.command("mkfifo").arg(sandbox.path(PROJECT)), "")),
             "not a regular file",

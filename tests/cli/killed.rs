@@ -62,7 +62,7 @@ fn survives_every_kill(sandbox: &Sandbox, words: &str) {
         assert!(!findings.contains("missing-script"), "{words}: {findings}");
 
         if only_files(now) != new {
-            sandbox.agree(words);
+            sandbox.agree(words).exits(0);
             assert_eq!(only_files(sandbox.files()), new, "{words}, run again");
         }
     }
