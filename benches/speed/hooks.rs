@@ -1,0 +1,138 @@
+//! The templates, through their installed scripts.
+
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::scenes::{self, bash, hook, payload, source_text, template, write};
+use crate::support::Sandbox;
+use crate::timing::{Job, race};
+use crate::{peer, table};
+
+const FLOOR: &str = "exec /bin/true";
+const READER: &str =
+    "fn main() { std::io::Read::read_to_end(&mut std::io::stdin(), &mut Vec::new()).unwrap(); }";
+
+const PIPELINE: &str = "cd src && git log --since='2 weeks ago' --name-only --format= | grep -E '\\.(ts|rs)$' | sort | uniq -c \
+    | sort -rn | head -20 | awk '{print $2}' | while read -r f; do printf '%s %s\\n' \"$(wc -l <\"$f\")\" \"$f\"; done \
+    | tee /tmp/hot.txt | column -t && find . -name '*.test.ts' -newer ../package.json -print0 | xargs -0 npx eslint 2>&1 | tail -5";
+
+fn with_templates() -> Sandbox {
+    let sandbox = scenes::project(1);
+    let commands = json!({ "commands": [{ "files": "*.txt", "run": "exec /bin/true {file}" }] });
+    let options = json!({ "formatter": commands, "check": commands, "gate": { "commands": [FLOOR] }, "notify": { "desktop": false } });
+    sandbox.write_json("project/.claude/hookman.json", &options);
+    sandbox.agree("init").exits(0);
+    sandbox.agree("add notify prompt-log context check gate").exits(0);
+    sandbox.commit_all();
+    sandbox.agree("add commit-review").exits(0);
+    sandbox.write_script("bin/claude", "#!/bin/sh\ncat >/dev/null\necho PASS\n");
+    sandbox
+}
+
+/// The least that a Rust hook behind a script can cost.
+fn reader(sandbox: &Sandbox) -> &'static str {
+    sandbox.write("tmp/reader.rs", READER);
+    let mut rustc = Command::new("rustc");
+    rustc.arg("-O").arg(sandbox.path("tmp/reader.rs")).arg("-o").arg(sandbox.path("bin/reader"));
+    assert!(rustc.status().unwrap().success());
+    sandbox.write_script("project/.claude/hooks/reader.sh", "#!/bin/sh\nexec reader\n");
+    "reader"
+}
+
+/// The two that run on every tool call, beside the floor and a peer.
+pub fn every_call() {
+    let sandbox = with_templates();
+    let (reader, rival) = (reader(&sandbox), peer("cc-safety-net"));
+    table(
+        "Every tool call",
+        &[
+            "Call",
+            "Floor, ms",
+            "Reader",
+            "Guard",
+            "Logger",
+            "cc-safety-net",
+            "Guard / reader",
+            "Logger / reader",
+        ],
+    );
+    for (name, call) in [
+        ("`git status`", bash("git status")),
+        ("`rm -rf node_modules && npm ci`", bash("rm -rf node_modules && npm ci")),
+        ("a 14-command pipeline", bash(PIPELINE)),
+        ("a 100 KB heredoc", bash(&format!("cat >src/b.ts <<'EOF'\n{}EOF", source_text(100_000)))),
+        ("a 5 MB Write", write(&source_text(5_000_000))),
+    ] {
+        let [before, after] =
+            ["PreToolUse", "PostToolUse"].map(|event| payload(&sandbox, event, call.clone()));
+        let floor = || Job::new(hook(&sandbox, FLOOR));
+        let script = |name, input| Job::new(template(&sandbox, name)).fed(input);
+        let costs = race(vec![
+            floor(),
+            script(reader, &before),
+            script("guard", &before),
+            script("logger", &after),
+        ]);
+        let [floor_ms, reader, guard, logger] = [0, 1, 2, 3].map(|index| costs[index].ms);
+        let rival = rival.as_ref().map_or("-".to_owned(), |rival| {
+            let mut command = hook(&sandbox, &format!("'{}' hook --coding-cli", rival.display()));
+            command.env("PATH", std::env::var_os("PATH").unwrap());
+            let costs = race(vec![floor(), Job::new(command).fed(&before)]);
+            format!("{:.0}×", costs[1].ms / costs[0].ms)
+        });
+        let over_floor =
+            [reader, guard, logger].map(|ms| format!("{:.2}×", ms / floor_ms)).join(" | ");
+        println!(
+            "| {name} | {floor_ms:.2} | {over_floor} | {rival} | {:.2}× | {:.2}× |",
+            guard / reader,
+            logger / reader
+        );
+    }
+}
+
+/// Each template in a usual project, then in a large one with old logs.
+pub fn each_template() {
+    let (usual, large) = (with_templates(), with_templates());
+    scenes::grow(&large);
+    for sandbox in [&usual, &large] {
+        sandbox.write("project/src/a.txt", "staged\n");
+        sandbox.git(&["add", "src"]);
+    }
+    table("Each template, in ms", &["Template", "Floor", "Usual", "Large"]);
+    for (name, event, fields) in [
+        ("guard", "PreToolUse", bash("cargo test")),
+        ("logger", "PostToolUse", bash("cargo test")),
+        ("formatter", "PostToolUse", write("text\n")),
+        ("check", "PostToolUse", write("text\n")),
+        ("gate", "PreToolUse", bash("cargo test")),
+        ("stop-summary", "Stop", json!({ "stop_hook_active": false })),
+        ("prompt-log", "UserPromptSubmit", json!({ "prompt": "Fix the failing test" })),
+        ("context", "SessionStart", json!({ "source": "startup" })),
+        (
+            "notify",
+            "Notification",
+            json!({ "message": "Claude needs you", "notification_type": "idle_prompt" }),
+        ),
+        ("commit-review", "", json!({})),
+    ] {
+        let inputs =
+            [&usual, &large].map(|sandbox| (sandbox, payload(sandbox, event, fields.clone())));
+        let jobs = inputs.iter().map(|(sandbox, input)| match name {
+            "commit-review" => Job::new(hook(sandbox, ".git/hooks/pre-commit")),
+            _ => Job::new(template(sandbox, name)).fed(input),
+        });
+        let costs = race([Job::new(hook(&usual, FLOOR))].into_iter().chain(jobs).collect());
+        println!("| {name} | {:.2} | {:.2} | {:.2} |", costs[0].ms, costs[1].ms, costs[2].ms);
+    }
+
+    let input = payload(&usual, "PostToolUse", write("text\n"));
+    let costs = race(vec![
+        Job::new(hook(&usual, FLOOR)),
+        Job::new(template(&usual, "formatter")).fed(&input),
+    ]);
+    println!(
+        "\nThe formatter adds {:.2}× the floor to the tool it starts.",
+        costs[1].ms / costs[0].ms - 1.0
+    );
+}
