@@ -133,7 +133,10 @@ fn commit(step: &Step) -> Result<()> {
     let path = &step.path;
     match step.action {
         Action::Content { after: Some(_), .. } => replace_with_staged(path)?,
-        Action::Content { after: None, .. } => fs::remove_file(path)?,
+        Action::Content { after: None, .. } => {
+            fs::remove_file(staging_path(path))?;
+            fs::remove_file(path)?;
+        }
         Action::Mode { after, .. } => platform::set_mode(path, after)?,
         Action::IndexRunBit { after } => step.repository()?.set_run_bit(path, after)?,
     }
