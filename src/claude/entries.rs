@@ -188,6 +188,7 @@ impl<'a> Reader<'a> {
         self.members(group, &above, |reader, member, above| match member.key.as_str() {
             "hooks" => reader.handlers(&member.value, group, &matcher, above),
             "matcher" => {}
+            "hookman" if reader.source.kind == SourceKind::Disabled => {}
             _ if is_flat => {}
             key => {
                 let unknown = FaultKind::UnknownField(key.to_owned());
@@ -247,6 +248,7 @@ impl<'a> Reader<'a> {
             handler: handler.clone(),
             path: self.path.clone(),
             unloaded: above.lost.clone(),
+            switched_off: None,
         });
     }
 

@@ -168,6 +168,16 @@ impl Event {
         })
     }
 
+    /// Whether `"onFailure": "block"` counts. Where a block means "keep working", it would loop.
+    pub(super) fn honours_on_failure(&self) -> bool {
+        !matches!(self.name, "Stop" | "SubagentStop" | "TaskCompleted" | "TeammateIdle")
+    }
+
+    /// Whether what a hook prints, other than JSON, is given to Claude.
+    pub(super) fn takes_text_as_context(&self) -> bool {
+        matches!(self.name, "SessionStart" | "UserPromptSubmit" | "UserPromptExpansion")
+    }
+
     /// Whether commas, spaces and hyphens make its matcher a regex rather than a list of names.
     pub(super) fn has_narrow_names(&self) -> bool {
         matches!(self.name, "FileChanged" | "StopFailure")

@@ -124,12 +124,3 @@ impl fmt::Display for FaultKind {
         }
     }
 }
-
-/// "a", "a or b", "a, b or c".
-pub fn alternatives(items: impl IntoIterator<Item = String>) -> String {
-    let items: Vec<_> = items.into_iter().collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}

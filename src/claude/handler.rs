@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{FaultKind, url};
 use crate::json::Node;
-use crate::text::Span;
+use crate::text::{self, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum HandlerType {
@@ -172,7 +172,7 @@ impl fmt::Display for Expect {
             Self::Url => "a full URL",
             Self::OneOf(choices) => {
                 let quoted = choices.iter().map(|choice| format!("`\"{choice}\"`"));
-                return f.write_str(&super::fault::alternatives(quoted));
+                return f.write_str(&text::alternatives(quoted));
             }
             Self::Object => "an object",
             Self::ObjectOfTexts => "an object of strings",

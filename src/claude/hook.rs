@@ -1,11 +1,11 @@
 //! One handler as it is written, with the event and matcher above it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Event, HandlerType, Matcher, Reason, Source};
+use super::{Event, HandlerType, Matcher, Reason, Source, Switch};
 use crate::json::Node;
-use crate::text::Span;
+use crate::text::{self, Span};
 
 #[derive(Debug, Clone)]
 pub struct Hook {
@@ -28,6 +28,8 @@ pub struct Hook {
     pub path: Vec<Step>,
     /// Why Claude Code does not load it. `HookSet::verdicts` adds matching and duplicates.
     pub unloaded: Option<Reason>,
+    /// The setting that turns it off, even if `unloaded` names an earlier reason.
+    pub switched_off: Option<Switch>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -110,27 +112,20 @@ impl Hook {
 /// Gives each hook an id drawn from what it is and whose it is, never from where it stands.
 pub(super) fn assign_ids(hooks: &mut [Hook], sources: &[Source]) {
     let mut copies: HashMap<u64, u64> = HashMap::with_capacity(hooks.len());
-    let mut taken = std::collections::HashSet::with_capacity(hooks.len());
+    let mut taken = HashSet::with_capacity(hooks.len());
     for hook in hooks {
         let (owner, action) = (sources[hook.source].label(), hook.action());
         let (matcher, filter) = (hook.matcher_text(), hook.filter());
         let parts =
             [&owner, &hook.event_name, matcher.unwrap_or(""), filter.unwrap_or(""), &action];
-        let digest = fnv(FNV_OFFSET, parts.join("\0").as_bytes());
+        let digest = text::digest(&parts.join("\0"));
         let copy = copies.entry(digest).or_default();
         hook.id = loop {
-            let id = fnv(digest, &copy.to_le_bytes()) >> 40;
+            let id = text::digest(&format!("{copy} {digest}")) >> 40;
             *copy += 1;
             if taken.insert(id) {
                 break format!("{id:06x}");
             }
         };
     }
-}
-
-const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
-
-/// FNV-1a. The standard library's hashers may change between releases, and ids must not.
-fn fnv(start: u64, bytes: &[u8]) -> u64 {
-    bytes.iter().fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::fault::alternatives;
 use super::{Fault, FaultKind, Loss};
 use crate::json::{Kind, Node};
+use crate::text::alternatives;
 
 static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let lines = include_str!("keys.tsv").lines().filter(|line| !line.starts_with('#'));

@@ -4,6 +4,7 @@
 //! not. What Claude Code objects to is a [`Fault`] of its source. [`HookSet::verdicts`] then says of
 //! each hook that it runs, or gives the first [`Reason`] that it does not.
 
+mod answer;
 mod call;
 mod discover;
 mod duplicates;
@@ -26,10 +27,11 @@ mod url;
 mod verdict;
 mod yaml;
 
+pub use answer::{Answer, Decision, Ending, Slip};
 pub use call::Call;
 pub use discover::Inputs;
 pub use event::{Block, EVENTS, Event, Subject};
-pub use fault::{Fault, FaultKind, Loss, alternatives};
+pub use fault::{Fault, FaultKind, Loss};
 pub use filter::Filter;
 pub use handler::{Expect, Field, HandlerType};
 pub use hook::{Hook, Step};

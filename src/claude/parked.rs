@@ -10,7 +10,16 @@ use crate::json::{Kind, Member, Node};
 pub(super) const DEPTH: usize = 4;
 
 /// Keys whose contents are someone else's data.
-const OPAQUE: &[&str] = &["env", "pluginConfigs", "mcpServers"];
+const OPAQUE: &[&str] = &[
+    "env",
+    "pluginConfigs",
+    "mcpServers",
+    "managedMcpServers",
+    "enabledPlugins",
+    "extraKnownMarketplaces",
+    "skillOverrides",
+    "modelSettings",
+];
 
 pub(super) fn is_opaque(key: &str) -> bool {
     OPAQUE.contains(&key)

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::fault::alternatives;
 use super::verdict::is_permission_rule;
 use super::{Filter, Hook, HookSet, Loss, Matcher, Source, SourceKind, Subject, Switch, tool};
-use crate::text::{self, Span};
+use crate::text::{self, Span, alternatives};
 
 /// A `source` is an index into `HookSet::sources`.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +33,8 @@ pub enum Reason {
     SwitchedOff(Switch),
     /// Its event does not run handlers of its type.
     UnsupportedHandler,
+    /// It names this variable, which only a plugin's hooks may use.
+    NeedsPlugin(&'static str),
     /// It has an `if` on an event without a tool call.
     FilterWithoutTool,
     /// Its matcher misses this value or, with `None`, every value.
@@ -61,6 +62,7 @@ impl Reason {
                 | Self::Fault { .. }
                 | Self::RepeatedKey(_)
                 | Self::UnsupportedHandler
+                | Self::NeedsPlugin(_)
                 | Self::FilterWithoutTool
                 | Self::Matcher(None)
                 | Self::RunawayMatcher
@@ -101,6 +103,9 @@ impl HookSet {
             Reason::UnsupportedHandler => {
                 let kind = hook.text("type").unwrap_or_default();
                 format!("{} does not run `{kind}` hooks", hook.event_name)
+            }
+            Reason::NeedsPlugin(variable) => {
+                format!("only a plugin's hook can use `{variable}`: try `$CLAUDE_PROJECT_DIR`")
             }
             Reason::FilterWithoutTool => {
                 format!("`if` needs a tool call, and {} has none: remove it", hook.event_name)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::discover::{self, Inputs};
+use super::discover::{Finder, Inputs};
 use super::switches::Switches;
 use super::{Hook, Loss, Plugin, Reason, Source, SourceKind, entries, hook};
 use crate::host::Host;
@@ -22,22 +22,20 @@ pub struct HookSet {
 impl HookSet {
     /// Never fails: a file that cannot be read is a source with a fault. Starts no process.
     pub fn load(host: &Host, inputs: &Inputs) -> Self {
-        let mut finder = discover::Finder::new(host, inputs);
-        let mut set = Self {
-            sources: Vec::new(),
-            hooks: Vec::new(),
-            is_trusted: finder.trust.covers_start,
-            host: host.clone(),
-        };
-        set.add(finder.settings());
+        let mut finder = Finder::new(host, inputs);
+        let mut set = Self::start(host, &finder);
+        set.is_trusted = finder.trust().covers_start;
         // Which plugins load depends on which settings files were accepted.
         let plugins = finder.plugins(&set.sources);
         set.add(plugins);
         set.add(finder.frontmatter());
         set.add(finder.unread());
-        set.mark_unloaded();
-        hook::assign_ids(&mut set.hooks, &set.sources);
-        set
+        set.finish()
+    }
+
+    /// The settings files alone, cheap enough for a hook to ask. `is_trusted` is left false.
+    pub fn of_settings(host: &Host) -> Self {
+        Self::start(host, &Finder::new(host, &Inputs::default())).finish()
     }
 
     pub fn source(&self, hook: &Hook) -> &Source {
@@ -47,6 +45,19 @@ impl HookSet {
     /// The line on which a hook's handler starts.
     pub fn line(&self, hook: &Hook) -> usize {
         self.source(hook).line(&hook.handler.span)
+    }
+
+    fn start(host: &Host, finder: &Finder) -> Self {
+        let mut set =
+            Self { sources: Vec::new(), hooks: Vec::new(), is_trusted: false, host: host.clone() };
+        set.add(finder.settings());
+        set
+    }
+
+    fn finish(mut self) -> Self {
+        self.mark_unloaded();
+        hook::assign_ids(&mut self.hooks, &self.sources);
+        self
     }
 
     fn add(&mut self, sources: Vec<Source>) {
@@ -74,12 +85,13 @@ impl HookSet {
         let replaced = self.replaced_by_marketplace();
         for (hook, replaced) in self.hooks.iter_mut().zip(replaced) {
             let source = &self.sources[hook.source];
+            hook.switched_off = switches.against(hook);
             hook.unloaded = (source.unread.clone().or(hook.unloaded.take()))
                 .or_else(|| rejections[hook.source].clone())
                 .or_else(|| broken_plugins.get(source.plugin()?).cloned())
                 .or_else(|| refusal.clone())
                 .or(replaced)
-                .or_else(|| switches.reason_against(hook));
+                .or_else(|| hook.switched_off.clone().map(Reason::SwitchedOff));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The settings that turn hooks off in bulk.
 
-use super::{HandlerType, Hook, Owner, Reason, Source, SourceKind, url};
+use super::{HandlerType, Hook, Owner, Source, SourceKind, url};
 use crate::json::Node;
 use crate::scope::Scope;
 use crate::text::Span;
@@ -53,7 +53,7 @@ impl<'a> Switches<'a> {
         }
     }
 
-    pub fn reason_against(&self, hook: &Hook) -> Option<Reason> {
+    pub fn against(&self, hook: &Hook) -> Option<Switch> {
         let source = &self.sources[hook.source];
         let is_managed = source.owner == Owner::Managed && source.kind == SourceKind::Settings
             || source.plugin().is_some_and(|plugin| plugin.is_forced);
@@ -64,7 +64,7 @@ impl<'a> Switches<'a> {
             .or(self.managed_only.as_ref().filter(|_| !is_managed))
             .or(self.plugins_only.as_ref().filter(|_| !is_vetted))
             .or_else(|| self.url_bar(hook));
-        switch.cloned().map(Reason::SwitchedOff)
+        switch.cloned()
     }
 
     fn url_bar(&self, hook: &Hook) -> Option<&Switch> {

@@ -24,12 +24,25 @@ impl HookSet {
             };
             let reason = (hook.unloaded.clone().or_else(|| unsupported(hook)))
                 .or_else(mismatch)
+                .or_else(|| self.lacks_plugin(hook))
                 .or_else(|| self.waits(hook));
             Verdict { hook, reason }
         };
         let mut verdicts: Vec<_> = self.hooks.iter().filter(concerns).map(judge).collect();
         duplicates::mark(self, &mut verdicts, call.is_some());
         verdicts
+    }
+
+    fn lacks_plugin(&self, hook: &Hook) -> Option<Reason> {
+        let source = self.source(hook);
+        let lacking: &[_] = match source.kind {
+            _ if source.plugin().is_some() => &[],
+            SourceKind::Skill(_) => &["${CLAUDE_PLUGIN_DATA}"],
+            _ => &["${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"],
+        };
+        let words = [vec![hook.command()?], hook.args().unwrap_or_default()].concat();
+        let is_used = |variable: &&str| words.iter().any(|word| word.contains(variable));
+        lacking.iter().copied().find(is_used).map(Reason::NeedsPlugin)
     }
 
     fn waits(&self, hook: &Hook) -> Option<Reason> {

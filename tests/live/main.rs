@@ -6,9 +6,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../cli/conformance/prediction.rs"]
+mod prediction;
+
 mod harness;
 
-mod conformance;
+mod differential;
 mod first_run;
+mod keys;
+mod recorded;
 mod repairs;
 mod templates;

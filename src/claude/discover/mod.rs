@@ -6,6 +6,7 @@ mod plugins;
 mod settings;
 mod trust;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fs;
 use std::io;
@@ -34,7 +35,7 @@ pub(super) struct Finder<'a> {
     host: &'a Host,
     inputs: &'a Inputs,
     repository: Option<Repository>,
-    pub trust: trust::Trust,
+    trust: OnceCell<trust::Trust>,
     /// The plugins that load, whose skills count too.
     active_plugins: Vec<Arc<Plugin>>,
 }
@@ -42,8 +43,11 @@ pub(super) struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(host: &'a Host, inputs: &'a Inputs) -> Self {
         let repository = Repository::discover(&host.start);
-        let trust = trust::Trust::read(host, repository.as_ref());
-        Self { host, inputs, repository, trust, active_plugins: Vec::new() }
+        Self { host, inputs, repository, trust: OnceCell::new(), active_plugins: Vec::new() }
+    }
+
+    pub fn trust(&self) -> &trust::Trust {
+        self.trust.get_or_init(|| trust::Trust::read(self.host, self.repository.as_ref()))
     }
 
     fn document(&self, path: &Path) -> io::Result<Option<Document>> {

@@ -88,7 +88,7 @@ impl Finder<'_> {
         folder: &Path,
         settings: &[Source],
     ) -> HashMap<String, Location> {
-        let counts = |it: &&Source| self.trust.covers_start || it.scope() != Some(Scope::Project);
+        let counts = |it: &&Source| self.trust().covers_start || it.scope() != Some(Scope::Project);
         let declared =
             settings.iter().filter(counts).filter_map(|it| it.setting("extraKnownMarketplaces"));
         let declared = declared.flat_map(Node::members).filter_map(|member| {
@@ -124,7 +124,7 @@ impl Finder<'_> {
                 } else if !ids.insert(id.clone()) {
                     Some(Reason::PluginUnused("is hidden by another of the same name"))
                 } else {
-                    (scope == Scope::Project && !self.trust.covers_start)
+                    (scope == Scope::Project && !self.trust().covers_start)
                         .then_some(Reason::Untrusted)
                 };
                 let plugin = Arc::new(Plugin { id, root, is_forced: false });

@@ -66,7 +66,7 @@ impl Finder<'_> {
             let files = [folder.join("hooks.json"), folder.join("hooks").join("hooks.json")];
             strays.extend(files.map(|file| (scope, file, Reason::NeverRead)));
         }
-        let state = self.trust.file_with_hooks.clone();
+        let state = self.trust().file_with_hooks.clone();
         strays.extend(state.map(|file| (Scope::User, file, Reason::NeverRead)));
         if !is_same_folder(&host.start, &host.home) {
             let file = Scope::Local.settings_file(host, &host.home);

@@ -4,17 +4,15 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::io::{self, Write};
 
-use anstyle::Style;
-
 use super::{Listing, Row};
 use crate::claude::{EVENTS, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject};
 use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
-use crate::cli::view::hook::Printer;
+use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::host::Host;
 use crate::text::count;
 
-const PLAIN: Style = Style::new();
-const MAX_PROSE_LINES: usize = 6;
+/// Under the column of paths.
+const STATUS_INDENT: &str = "           ";
 
 /// The column of paths is as wide as its longest, up to this.
 const MAX_PATH_COLUMN: usize = 44;
@@ -95,7 +93,7 @@ fn hook(page: &mut Printer<impl Write>, row: &Row) -> io::Result<()> {
         (None, Some(cause)) => format!("cannot start: {cause}; see `hookman doctor`"),
         (None, None) => return Ok(()),
     };
-    page.lines(&format!("      {} ", paint(mark.1, "└")), mark.1, &shown(&remark), MAX_PROSE_LINES)
+    page.remark("      ", mark.1, &remark)
 }
 
 fn files(page: &mut Printer<impl Write>, listing: &Listing, host: &Host) -> io::Result<()> {
@@ -118,17 +116,16 @@ fn files(page: &mut Printer<impl Write>, listing: &Listing, host: &Host) -> io::
             _ => (PLAIN, count(hooks, "hook")),
         };
         let used = textwrap::core::display_width(&path);
-        let is_too_long = 13 + used.max(column) + status.len() > page.width;
+        let is_too_long = STATUS_INDENT.len() + 2 + used.max(column) + status.len() > page.width;
         let gap = if is_too_long {
-            format!("\n{:11}", "")
+            format!("\n{STATUS_INDENT}")
         } else {
             " ".repeat(column.saturating_sub(used) + 2)
         };
         let path = paint(if source.exists() { PLAIN } else { DIM }, path);
         writeln!(page.out, "  {:7}  {path}{gap}{}", source.scope_name(), paint(style, status))?;
         if let Some(fault) = source.rejection().filter(|_| source.unread.is_none()) {
-            let lead = format!("{:11}{} ", "", paint(BAD, "└"));
-            page.lines(&lead, BAD, &shown(&source.describe(fault)), MAX_PROSE_LINES)?;
+            page.remark(STATUS_INDENT, BAD, &source.describe(fault))?;
         }
     }
     Ok(())

@@ -64,7 +64,7 @@ impl Args {
             (Subject::None, _) => String::new(),
             (_, None) => return Ok(None),
             (Subject::OneOf(field, known), Some(value)) if !known.contains(&value.as_str()) => {
-                let known = crate::claude::alternatives(known.iter().map(|it| format!("`{it}`")));
+                let known = text::alternatives(known.iter().map(|it| format!("`{it}`")));
                 style::remark(WARN, "warning", &format!("{name}'s `{field}` is {known}"));
                 value.clone()
             }

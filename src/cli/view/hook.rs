@@ -12,6 +12,10 @@ use crate::cli::style::{self, BOLD, DIM, paint, shown};
 use crate::host::Host;
 use crate::redact;
 
+pub const PLAIN: Style = Style::new();
+
+pub const MAX_PROSE_LINES: usize = 6;
+
 /// Past this many lines a command is cut short; `--format json` has all of it.
 const MAX_ACTION_LINES: usize = 3;
 
@@ -68,9 +72,26 @@ impl<'a, W: Write> Printer<'a, W> {
         self.cells(&format!("{indent}  "), origin.into_iter().chain(traits(hook)))
     }
 
+    /// A note on the row above, which may quote its author.
+    pub fn remark(&mut self, indent: &str, style: Style, text: &str) -> io::Result<()> {
+        self.lines(&format!("{indent}{} ", paint(style, "└")), style, &shown(text), MAX_PROSE_LINES)
+    }
+
     /// Prose that is already fit to show, wrapped after `lead` and cut at `most` lines.
     pub fn lines(&mut self, lead: &str, style: Style, text: &str, most: usize) -> io::Result<()> {
-        let hang = textwrap::core::display_width(lead);
+        let hang = " ".repeat(textwrap::core::display_width(lead));
+        self.lines_behind([lead, &hang], style, text, most)
+    }
+
+    /// As `lines`, with one lead for the first line and one for the rest.
+    pub fn lines_behind(
+        &mut self,
+        leads: [&str; 2],
+        style: Style,
+        text: &str,
+        most: usize,
+    ) -> io::Result<()> {
+        let hang = textwrap::core::display_width(leads[0]);
         let room = self.width.saturating_sub(hang).max(20);
         // Wrapping more than can be shown would only cost time.
         let text = &text[..text.floor_char_boundary(most.saturating_mul(room * 4 + 4))];
@@ -86,9 +107,7 @@ impl<'a, W: Write> Printer<'a, W> {
             last.push('…');
         }
         for (number, line) in lines.iter().enumerate() {
-            let lead = if number == 0 { lead } else { "" };
-            let indent = if number == 0 { 0 } else { hang };
-            writeln!(self.out, "{:indent$}{lead}{}", "", paint(style, line))?;
+            writeln!(self.out, "{}{}", leads[number.min(1)], paint(style, line))?;
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
-//! `list` names exactly the hooks that the real Claude Code was recorded to fire.
+//! `list` and `test` say what the real Claude Code was recorded to do.
 
 mod prediction;
 
 use serde_json::json;
 
-use self::prediction::predicted;
+use self::prediction::{predicted, tested};
 use crate::support::{Sandbox, cases};
 
 fn assert_agreement(file: &str, expected_count: usize) {
@@ -32,4 +32,21 @@ fn mixed_behaviours() {
 #[test]
 fn edge_cases() {
     assert_agreement("probes", 300);
+}
+
+#[test]
+fn exit_codes_and_output() {
+    for case in cases("conformance/answers.jsonl") {
+        let (name, report) = (&case["name"], tested(&case));
+        assert_eq!(report["result"], case["result"], "{name}: {report:#}");
+        let hooks = report["hooks"].as_array().unwrap().iter();
+        let warnings = hooks.flat_map(|hook| hook["warnings"].as_array().unwrap());
+        // Any hook can be slow on a busy machine.
+        let mut warnings =
+            warnings.map(|it| it.as_str().unwrap()).filter(|it| !it.contains("slower"));
+        match case["warning"].as_str() {
+            Some(words) => assert!(warnings.any(|it| it.contains(words)), "{name}: {report:#}"),
+            None => assert_eq!(warnings.next(), None, "{name}"),
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What `hookman list` says will happen in a case's one turn.
+//! What hookman says will happen in a case. The live suite holds it against the real client.
 
 use serde_json::{Value, json};
 
@@ -39,4 +39,22 @@ fn marks(sandbox: &Sandbox, case: &Value, event: &str, call: &[&str]) -> Vec<Str
         words.next().filter(|program| *program == "mark").and(words.next()).map(str::to_owned)
     };
     report["hooks"].as_array().unwrap().iter().filter_map(name).collect()
+}
+
+/// A project whose only hooks are those of a case in `answers.jsonl`.
+pub fn answering(case: &Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let hooks = json!({case["event"].as_str().unwrap(): [{"hooks": case["hooks"]}]});
+    sandbox.write_json("project/.claude/settings.json", &json!({"hooks": hooks}));
+    sandbox
+}
+
+/// What `hookman test` reports for such a case.
+pub fn tested(case: &Value) -> Value {
+    let event = case["event"].as_str().unwrap();
+    let managed = ["--managed-dir", "../managed"];
+    answering(case)
+        .hookman(&[&["test", "--format", "json", "--event", event], &managed[..]].concat())
+        .exits(0)
+        .json()
 }

@@ -32,6 +32,10 @@ extern "C" fn restart_in_namespaces() {
         return;
     }
     let client = env::var_os("CLAUDE_BIN").map_or_else(install_client, PathBuf::from);
+    if env::args().any(|argument| argument.starts_with("record")) {
+        // There is no network from here on.
+        sdk_types();
+    }
     let error = Command::new("unshare")
         .args(["--map-root-user", "--mount", "--net", "sh", "-ec", ENTER])
         .arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("etc"))
@@ -41,22 +45,29 @@ extern "C" fn restart_in_namespaces() {
     panic!("cannot run `unshare`: {error}");
 }
 
-/// The pinned release, installed from npm on first use.
 fn install_client() -> PathBuf {
     let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
-    let package = format!("@anthropic-ai/claude-code-linux-{processor}");
-    let prefix = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("claude-{VERIFIED_RELEASE}"));
-    let client = prefix.join("node_modules").join(&package).join("claude");
-    if !client.exists() {
+    installed(&format!("claude-code-linux-{processor}"), VERIFIED_RELEASE, "claude")
+}
+
+/// The type declarations of the Agent SDK that goes with the pinned release.
+pub fn sdk_types() -> PathBuf {
+    let (_, patch) = VERIFIED_RELEASE.rsplit_once('.').unwrap();
+    installed("claude-agent-sdk", &format!("0.3.{patch}"), "sdk.d.ts")
+}
+
+/// A file of one of Anthropic's npm packages, which is installed on first use.
+fn installed(name: &str, version: &str, file: &str) -> PathBuf {
+    let package = format!("@anthropic-ai/{name}");
+    let prefix = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{version}"));
+    let file = prefix.join("node_modules").join(&package).join(file);
+    if !file.exists() {
         let mut npm = Command::new("npm");
-        npm.args(["install", "--ignore-scripts", "--prefix"]).arg(&prefix);
-        let status = npm.arg(format!("{package}@{VERIFIED_RELEASE}")).status();
-        assert!(
-            status.is_ok_and(|it| it.success()),
-            "`npm` failed: install it or set `CLAUDE_BIN`"
-        );
+        npm.args(["install", "--ignore-scripts", "--omit=optional", "--omit=peer", "--prefix"]);
+        let status = npm.arg(&prefix).arg(format!("{package}@{version}")).status();
+        assert!(status.is_ok_and(|it| it.success()), "`npm` could not install `{package}`");
     }
-    client
+    file
 }
 
 /// The real `claude` program.

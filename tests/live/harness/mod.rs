@@ -14,7 +14,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 pub use api::Api;
-pub use isolation::{client, client_path};
+pub use isolation::{client, client_path, sdk_types};
 
 use crate::support::Sandbox;
 

@@ -1,0 +1,101 @@
+//! `test --format json`.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{decision_name, explain_skip, result};
+use crate::claude::{Answer, Ending, HookSet};
+use crate::cli::view::hook::Record;
+use crate::cli::view::write_json;
+use crate::redact;
+use crate::simulate::{Run, Trial};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    result: &'a str,
+    /// Of the hooks whose decision stands.
+    reasons: Vec<String>,
+    context: Vec<String>,
+    messages: Vec<String>,
+    ends_turn: bool,
+    hooks: Vec<RunRecord<'a>>,
+    not_run: Vec<SkipRecord<'a>>,
+    payload: Value,
+}
+
+#[derive(Serialize)]
+struct RunRecord<'a> {
+    #[serde(flatten)]
+    hook: Record<'a>,
+    exit_code: Option<i32>,
+    timed_out: bool,
+    duration_ms: u128,
+    stdout: String,
+    stderr: String,
+    decision: &'a str,
+    updated_input: Option<Value>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SkipRecord<'a> {
+    #[serde(flatten)]
+    hook: Record<'a>,
+    reason: String,
+}
+
+pub(super) fn write(out: &mut impl Write, set: &HookSet, trial: &Trial) -> Result<()> {
+    let texts = |pick: &dyn Fn(&Answer) -> Option<&str>| {
+        trial.answers().filter_map(pick).map(masked).collect()
+    };
+    let decision = trial.decision();
+    let skip = |skip: &(_, _)| SkipRecord {
+        hook: Record::new(set, skip.0),
+        reason: masked(&explain_skip(set, skip)),
+    };
+    let report = Report {
+        result: result(trial),
+        reasons: texts(&|answer| answer.reason.as_deref().filter(|_| answer.decision == decision)),
+        context: texts(&|answer| answer.context.as_deref()),
+        messages: texts(&|answer| answer.message.as_deref()),
+        ends_turn: trial.answers().any(|answer| answer.stop.is_some()),
+        hooks: trial.runs.iter().map(|run| run_record(set, run)).collect(),
+        not_run: trial.skipped.iter().map(skip).collect(),
+        payload: masked_value(&trial.payload),
+    };
+    write_json(out, &report)
+}
+
+fn run_record<'a>(set: &'a HookSet, run: &Run<'a>) -> RunRecord<'a> {
+    RunRecord {
+        hook: Record::new(set, run.hook),
+        exit_code: if let Ending::Exit(code) = run.ending { Some(code) } else { None },
+        timed_out: run.ending == Ending::TimedOut,
+        duration_ms: run.elapsed.as_millis(),
+        stdout: masked(&run.stdout),
+        stderr: masked(&run.stderr),
+        decision: decision_name(run.answer.decision),
+        updated_input: run.answer.updated_input.as_ref().map(masked_value),
+        warnings: run.answer.slips.iter().map(|slip| masked(&slip.to_string())).collect(),
+    }
+}
+
+fn masked(text: &str) -> String {
+    redact::mask(text).into_owned()
+}
+
+fn masked_value(value: &Value) -> Value {
+    let member = |(key, value): (&String, &Value)| {
+        let is_secret = value.is_string() && redact::is_secret_name(key);
+        (key.clone(), if is_secret { redact::MASK.into() } else { masked_value(value) })
+    };
+    match value {
+        Value::String(text) => masked(text).into(),
+        Value::Array(items) => items.iter().map(masked_value).collect(),
+        Value::Object(members) => members.iter().map(member).collect(),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,73 @@
+//! Starts one command hook the way Claude Code does.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::process::Command;
+use std::time::Duration;
+
+use super::{Run, Stage};
+use crate::claude::{Answer, Ending, Hook, Reason, Slip};
+use crate::{platform, process};
+
+/// What the exec form replaces when it is written as `${NAME}`.
+const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+
+/// The events whose hooks can export variables to later Bash calls.
+const EXPORTING_EVENTS: [&str; 4] = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
+
+pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -> Run<'a> {
+    let event = stage.payload.call.event;
+    let own_timeout = hook.timeout().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let timeout = own_timeout.unwrap_or(event.default_timeout());
+    let outcome = match obstacle {
+        Some(reason) => Err(stage.set.explain(hook, &reason)),
+        None => {
+            let mut command = command(stage, hook);
+            let input = stage.payload.text_for(hook);
+            process::run(&mut command, input.as_bytes(), timeout)
+                .map_err(|error| format!("`{}`: {}", command.get_program().display(), error.kind()))
+        }
+    };
+    let (ending, done) = match outcome {
+        Err(cause) => (Ending::NotStarted(cause), process::Finished::default()),
+        Ok(done) if done.timed_out() => (Ending::TimedOut, done),
+        Ok(done) => (done.code().map_or(Ending::Signal, Ending::Exit), done),
+    };
+    let [stdout, stderr] =
+        [done.stdout, done.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+    let mut answer = Answer::read(event, hook, &ending, &stdout, &stderr);
+    if !hook.is_async() && ending != Ending::TimedOut {
+        answer.slips.extend(Slip::of_duration(event, done.elapsed));
+    }
+    Run { hook, ending, stdout, stderr, elapsed: done.elapsed, answer }
+}
+
+fn command(stage: &Stage, hook: &Hook) -> Command {
+    let env = stage.set.env(stage.set.source(hook));
+    let text = hook.command().unwrap_or_default();
+    let (program, args) = match hook.args() {
+        Some(args) => (filled(text, &env), args.iter().map(|arg| filled(arg, &env)).collect()),
+        None if hook.text("shell") == Some("powershell") => {
+            let args = ["-NoProfile", "-NonInteractive", "-Command", text];
+            ("pwsh".to_owned(), args.map(str::to_owned).to_vec())
+        }
+        None => (platform::SHELL.to_owned(), vec!["-c".to_owned(), text.to_owned()]),
+    };
+    let mut command = Command::new(program);
+    command.args(args).current_dir(stage.folder).envs(&env);
+    command.env("CLAUDECODE", "1").env("HOOKMAN_TEST", "1");
+    command.env("CLAUDE_CODE_SESSION_ID", stage.payload.json["session_id"].as_str().unwrap_or(""));
+    // Inherited from a session that runs `hookman test`, it would let a hook change that session.
+    command.env_remove("CLAUDE_ENV_FILE");
+    if EXPORTING_EVENTS.contains(&stage.payload.call.event.name) {
+        command.env("CLAUDE_ENV_FILE", stage.scratch.join(format!("{}.sh", hook.id)));
+    }
+    command
+}
+
+fn filled(text: &str, env: &BTreeMap<String, OsString>) -> String {
+    let known = PLACEHOLDERS.iter().filter_map(|name| Some((name, env.get(*name)?)));
+    known.fold(text.to_owned(), |text, (name, value)| {
+        text.replace(&format!("${{{name}}}"), &value.to_string_lossy())
+    })
+}
