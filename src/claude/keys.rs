@@ -62,7 +62,9 @@ impl Checker {
     }
 
     fn report(&mut self, at: &Node, key: String, accepted: &str, missing: bool) {
-        let expected = alternatives(accepted.split(' ').filter_map(described));
+        // What is merely forgiven beside a list of choices is not worth suggesting.
+        let is_choice = |token: &&str| !accepted.starts_with('"') || quoted(token).is_some();
+        let expected = alternatives(accepted.split(' ').filter(is_choice).filter_map(described));
         let kind = FaultKind::Setting { key, expected, missing };
         self.faults.push(Fault::new(kind, &at.span, self.loses));
     }
@@ -110,7 +112,6 @@ fn described(token: &str) -> Option<String> {
         });
     }
     Some(match token {
-        "null" => "`null`".to_owned(),
         "boolean" => "`true` or `false`".to_owned(),
         "string" => "a string".to_owned(),
         "nonempty" => "a string that is not empty".to_owned(),

@@ -1,7 +1,7 @@
 //! The settings that turn hooks off in bulk.
 
 use super::{HandlerType, Hook, Owner, Source, SourceKind, url};
-use crate::json::Node;
+use crate::json::{Kind, Node};
 use crate::scope::Scope;
 use crate::text::Span;
 
@@ -47,7 +47,7 @@ impl<'a> Switches<'a> {
         Self {
             sources,
             all_off: all_off.filter(|(.., off)| off.as_bool() == Some(true)).map(|it| it.0),
-            managed_only: restriction("allowManagedHooksOnly", |it| it.as_bool() != Some(false)),
+            managed_only: restriction("allowManagedHooksOnly", is_on),
             plugins_only: restriction("strictPluginOnlyCustomization", covers_hooks),
             allowed_urls: urls().next_back().map(|(switch, ..)| (switch, patterns.collect())),
         }
@@ -74,10 +74,14 @@ impl<'a> Switches<'a> {
     }
 }
 
+fn is_on(value: &Node) -> bool {
+    !matches!(value.kind, Kind::Bool(false) | Kind::Null)
+}
+
 fn covers_hooks(value: &Node) -> bool {
     if value.is_array() {
         value.items().iter().any(|item| item.as_str() == Some("hooks"))
     } else {
-        value.as_bool() != Some(false)
+        is_on(value)
     }
 }
