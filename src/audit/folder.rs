@@ -12,7 +12,7 @@ use crate::host::Host;
 use crate::platform;
 
 /// How far apart two lines about one call can be.
-pub(super) const NEARBY_BYTES: u64 = 64 << 10;
+pub(super) const NEARBY_BYTES: u64 = 32 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -63,7 +63,7 @@ impl Day {
 
 impl<'a> Line<'a> {
     fn first(path: &'a Path) -> io::Result<Self> {
-        let reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let reader = BufReader::with_capacity(8 * NEARBY_BYTES as usize, File::open(path)?);
         let mut line = Self { path, reader, text: Vec::new(), end: 0 };
         line.advance()?;
         Ok(line)
@@ -90,8 +90,8 @@ impl<'a> Line<'a> {
     /// Whether one of the next lines of its file holds `mark`.
     pub fn is_followed_by(&self, mark: &str) -> io::Result<bool> {
         let holds_mark = |bytes| memchr::memmem::find(bytes, mark.as_bytes()).is_some();
-        if holds_mark(self.reader.buffer()) {
-            return Ok(true);
+        if let Some(ahead) = self.reader.buffer().get(..NEARBY_BYTES as usize) {
+            return Ok(holds_mark(ahead));
         }
         let (mut file, mut ahead) = (File::open(self.path)?, Vec::new());
         file.seek(SeekFrom::Start(self.end))?;

@@ -4,13 +4,15 @@
 
 use super::hook::Hook;
 use crate::claude::{self, Call, Event, HookSet, Inputs};
+use crate::git::Repository;
 use crate::platform;
 use crate::scope::Scope;
 
 /// Whether a copy in a later scope is running for this call too.
 pub fn is_outranked(hook: &Hook, name: &str) -> bool {
     let Hook { payload, project, .. } = hook;
-    let later = installed(hook, name).filter(|&scope| scope > hook.scope).collect::<Vec<_>>();
+    let later = Scope::ALL.into_iter().filter(|&scope| scope > hook.scope);
+    let later: Vec<_> = later.filter(|&scope| has_script(hook, name, scope)).collect();
     let Some(event) = Event::named(&payload.hook_event_name).filter(|_| !later.is_empty()) else {
         return false;
     };
@@ -24,24 +26,27 @@ pub fn is_outranked(hook: &Hook, name: &str) -> bool {
 /// The scope whose copy of another template does the work here, if any does.
 pub fn working_scope(hook: &Hook, name: &str) -> Option<Scope> {
     let skipped = hook.host.var("HOOKMAN_SKIP").unwrap_or_default().to_string_lossy();
-    let installed: Vec<_> = installed(hook, name).collect();
-    if installed.is_empty() || skipped.split(',').any(|each| each == name) {
+    if !is_installed(hook, name) || skipped.split(',').any(|each| each == name) {
         return None;
     }
-    running(hook, name, None, |_| true).into_iter().filter(|scope| installed.contains(scope)).max()
+    running(hook, name, None, |_| true)
+        .into_iter()
+        .filter(|&scope| has_script(hook, name, scope))
+        .max()
 }
 
-/// The scopes that hold a template's script, ready to start. Reads no settings.
-pub fn installed(hook: &Hook, name: &str) -> impl Iterator<Item = Scope> {
+/// Whether any scope holds a template's script. Reads no settings.
+pub fn is_installed(hook: &Hook, name: &str) -> bool {
+    Scope::ALL.into_iter().any(|scope| has_script(hook, name, scope))
+}
+
+fn has_script(hook: &Hook, name: &str, scope: Scope) -> bool {
     let Hook { host, project, .. } = hook;
-    let main_root = project.repository.as_ref().map(|repository| repository.main_root());
-    let file_name = format!("{name}.sh");
-    Scope::ALL.into_iter().filter(move |&scope| {
-        let folders = [Some(&*project.start), main_root.filter(|_| scope == Scope::Local)];
-        folders.into_iter().flatten().any(|folder| {
-            let script = scope.scripts_folder(host, folder).join(&file_name);
-            script.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
-        })
+    let main_root = project.repository.as_ref().map(Repository::main_root);
+    let also = main_root.filter(|&root| scope == Scope::Local && root != project.start);
+    std::iter::once(&*project.start).chain(also).any(|folder| {
+        let script = scope.scripts_folder(host, folder).join(format!("{name}.sh"));
+        script.metadata().is_ok_and(|metadata| platform::is_executable(&metadata))
     })
 }
 

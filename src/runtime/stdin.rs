@@ -16,7 +16,7 @@ const NEEDED_KEYS: &[&str] = &["command\"", "prompt\"", "path\""];
 
 /// The JSON in `input`, with the middle of its long strings missing.
 pub fn read_abridged(mut input: impl Read) -> io::Result<String> {
-    let mut json = Vec::with_capacity(2 * CHUNK_BYTES);
+    let mut json = Vec::with_capacity(CHUNK_BYTES);
     let (mut scanned, mut open_quote) = (0, None);
     while input.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut json)? == CHUNK_BYTES {
         while let Some(quote) = next_quote(&json, scanned) {

@@ -8,6 +8,7 @@ mod when;
 use std::collections::VecDeque;
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -88,20 +89,16 @@ enum Format {
 }
 
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
-    let mut query = Query::new(args, host)?;
+    let query = Query::new(args, host)?;
     let days = query.days()?;
     let mut out = style::stdout();
     let found = match args.stats {
-        true => stats::print(&mut out, &mut query, &days, args.format)?,
-        false => print_records(&mut out, &mut query, &days, args)?,
+        true => stats::print(&mut out, &query, &days, args.format)?,
+        false => print_records(&mut out, &query, &days, args)?,
     };
     out.flush()?;
-    if query.damaged > 0 {
-        style::remark(
-            WARN,
-            "warning",
-            &format!("skipped {}", count(query.damaged, "damaged line")),
-        );
+    if let damaged @ 1.. = query.damaged.load(Ordering::Relaxed) {
+        style::remark(WARN, "warning", &format!("skipped {}", count(damaged, "damaged line")));
     }
     if found == 0 {
         style::remark(ACCENT, "note", &why_nothing(&query)?);
@@ -110,12 +107,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
 }
 
 /// Returns how many were printed.
-fn print_records(
-    out: &mut impl Write,
-    query: &mut Query,
-    days: &[Day],
-    args: &Args,
-) -> Result<usize> {
+fn print_records(out: &mut impl Write, query: &Query, days: &[Day], args: &Args) -> Result<usize> {
     let is_brief = args.format == Format::Text && args.since.is_none();
     let limit = args.limit.unwrap_or(if is_brief { USUAL_LIMIT } else { 0 });
     let (mut table, mut printed) = (Table::new(query.kind, args.all_projects), 0);
@@ -141,7 +133,7 @@ fn print_records(
 }
 
 /// Reads only as many days back as it takes.
-fn last_lines(query: &mut Query, days: &[Day], most: usize) -> Result<VecDeque<Vec<u8>>> {
+fn last_lines(query: &Query, days: &[Day], most: usize) -> Result<VecDeque<Vec<u8>>> {
     let mut later = VecDeque::new();
     for day in days.iter().rev() {
         let mut lines = VecDeque::new();

@@ -1,6 +1,7 @@
 //! Which logs to read, and which of their records the flags ask for.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use globset::{Glob, GlobMatcher};
@@ -24,7 +25,7 @@ pub struct Query<'a> {
     until: Option<String>,
     file: Option<FileFilter>,
     /// How many lines so far were no records.
-    pub damaged: usize,
+    pub damaged: AtomicUsize,
 }
 
 struct FileFilter {
@@ -54,7 +55,7 @@ impl<'a> Query<'a> {
             until: args.until.map(audit::written),
             file: file.transpose()?,
             top,
-            damaged: 0,
+            damaged: AtomicUsize::new(0),
         })
     }
 
@@ -69,7 +70,7 @@ impl<'a> Query<'a> {
 
     /// Shows `visit` each wanted line, and the call in it if it is one.
     pub fn read(
-        &mut self,
+        &self,
         day: &Day,
         mut visit: impl FnMut(&[u8], Option<&Call>) -> Result<()>,
     ) -> Result<()> {
@@ -85,8 +86,12 @@ impl<'a> Query<'a> {
                         && (prompt.stopped || !self.args.stopped)
                 }),
             };
-            self.damaged += usize::from(wanted.is_none());
-            if wanted == Some(true) { visit(line.text(), call.as_ref()) } else { Ok(()) }
+            match wanted {
+                Some(true) => visit(line.text(), call.as_ref())?,
+                Some(false) => {}
+                None => _ = self.damaged.fetch_add(1, Ordering::Relaxed),
+            }
+            Ok(())
         })
     }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
+use std::panic::resume_unwind;
+use std::thread;
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -18,6 +20,8 @@ use crate::cli::style::{self, ACCENT, BOLD, DIM, paint, shown};
 use crate::text::count;
 
 const MOST_ROWS: usize = 10;
+/// Each holds counts of its own, so more would cost memory for little speed.
+const MOST_THREADS: usize = 4;
 const MOST_BAR: usize = 30;
 
 #[derive(Default, Serialize)]
@@ -36,19 +40,15 @@ struct Stats {
 struct Counts(HashMap<Box<str>, u32>);
 
 /// Returns how many calls were counted.
-pub fn print(
-    out: &mut impl Write,
-    query: &mut Query,
-    days: &[Day],
-    format: Format,
-) -> Result<usize> {
-    let (mut stats, zone) = (Stats::default(), TimeZone::system());
-    for day in days {
-        query.read(day, |_, call| {
-            call.into_iter().for_each(|call| stats.add(call, &zone));
-            Ok(())
-        })?;
-    }
+pub fn print(out: &mut impl Write, query: &Query, days: &[Day], format: Format) -> Result<usize> {
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let stats = thread::scope(|scope| {
+        let shares = days.chunks(days.len().div_ceil(threads).max(1));
+        let counters: Vec<_> = shares.map(|days| scope.spawn(|| Stats::of(query, days))).collect();
+        counters.into_iter().try_fold(Stats::default(), |all, counter| {
+            anyhow::Ok(all.plus(counter.join().unwrap_or_else(|panic| resume_unwind(panic))?))
+        })
+    })?;
     match format {
         Format::Json => {
             serde_json::to_writer_pretty(&mut *out, &stats)?;
@@ -61,6 +61,30 @@ pub fn print(
 }
 
 impl Stats {
+    fn of(query: &Query, days: &[Day]) -> Result<Self> {
+        let (mut stats, zone) = (Self::default(), TimeZone::system());
+        for day in days {
+            query.read(day, |_, call| {
+                call.into_iter().for_each(|call| stats.add(call, &zone));
+                Ok(())
+            })?;
+        }
+        Ok(stats)
+    }
+
+    fn plus(mut self, other: Self) -> Self {
+        self.calls += other.calls;
+        self.failed += other.failed;
+        self.stopped += other.stopped;
+        self.sessions.merge(other.sessions);
+        self.tools.merge(other.tools);
+        self.files.merge(other.files);
+        for (day, number) in other.days {
+            *self.days.entry(day).or_default() += number;
+        }
+        self
+    }
+
     fn add(&mut self, call: &Call, zone: &TimeZone) {
         self.calls += 1;
         self.failed += usize::from(call.outcome.is_failure());
@@ -110,6 +134,12 @@ impl Counts {
         match self.0.get_mut(name) {
             Some(number) => *number += 1,
             None => drop(self.0.insert(name.into(), 1)),
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        for (name, number) in other.0 {
+            *self.0.entry(name).or_default() += number;
         }
     }
 

@@ -67,9 +67,9 @@ impl Section for FormatterOptions {
 
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Some(file) = hook.edited_file() else { return Ok(Answer::Nothing) };
-    let result = match scopes::installed(hook, CheckOptions::NAME).next() {
-        Some(_) => format_once(hook, hook.scope, &file),
-        None => format(hook, hook.scope, &file),
+    let result = match scopes::is_installed(hook, CheckOptions::NAME) {
+        true => format_once(hook, hook.scope, &file),
+        false => format(hook, hook.scope, &file),
     };
     Ok(match result {
         Ok(()) => Answer::Nothing,
