@@ -6,4 +6,4 @@ mod records;
 
 pub use folder::{DayFile, Folder, Kind};
 pub use reader::{Day, Line};
-pub use records::{Call, Outcome, Prompt, Subject, Turn, id_mark, now, written};
+pub use records::{Call, Outcome, Prompt, Subject, Turn, id_mark, now, time_of, written};

@@ -9,11 +9,10 @@ use anyhow::{Context, Result};
 use jiff::civil::Date;
 
 use super::folder::{Folder, Kind, NEARBY_BYTES};
+use super::records::time_of;
 
 /// No record is nearly this long, so a longer line is passed on in pieces that do not parse.
 const MOST_LINE_BYTES: u64 = 1 << 20;
-/// The length of `{"time":"2030-01-01T00:00:00.000`, with which every record starts.
-const TIME_BYTES: usize = 32;
 
 /// One UTC day's files, from every folder that has one.
 pub struct Day {
@@ -50,7 +49,7 @@ impl Day {
         while let Some(earliest) = lines
             .iter_mut()
             .filter(|line| !line.text.is_empty())
-            .min_by(|one, other| one.text.get(..TIME_BYTES).cmp(&other.text.get(..TIME_BYTES)))
+            .min_by(|one, other| time_of(&one.text).cmp(&time_of(&other.text)))
         {
             if !earliest.text().is_empty() {
                 visit(earliest)?;

@@ -14,6 +14,11 @@ pub fn now() -> String {
     written(Timestamp::now())
 }
 
+/// The time with which every record starts, found without parsing the line.
+pub fn time_of(line: &[u8]) -> Option<&[u8]> {
+    line.strip_prefix(br#"{"time":""#)?.get(.."2030-01-01T00:00:00.000Z".len())
+}
+
 /// The text by which a line about the call with this id is found.
 pub fn id_mark(id: &str) -> Option<String> {
     (!id.is_empty()).then(|| format!("\"id\":{}", serde_json::Value::from(id)))

@@ -40,11 +40,8 @@ pub struct Program(Option<&'static Usage>);
 impl Program {
     /// Moves past `gap` to the next `word`.
     pub fn read(&mut self, gap: &str, word: &str) {
-        let continued = gap.contains("\\\n");
-        if gap.contains([';', '|']) || gap.contains("&&") || (gap.contains('\n') && !continued) {
-            self.0 = None;
-        }
-        if self.0.is_none() {
+        let ends_line = || gap.contains('\n') && !gap.contains("\\\n");
+        if self.0.is_none() || gap.contains([';', '|']) || gap.contains("&&") || ends_line() {
             self.0 = USAGES.iter().find(|usage| usage.0.contains(&word));
         }
     }

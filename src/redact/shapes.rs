@@ -65,6 +65,11 @@ const WEBHOOKS: &[&str] = &[
 
 /// The secret that starts at `word`, or in the URL or key block that `word` opens.
 pub fn find(text: &str, word: Range<usize>) -> Option<Shape> {
+    // Most words are too short to be a token, and open no host name, URL or key block.
+    let next = text.as_bytes().get(word.end);
+    if word.len() < "-----BEGIN".len() && !matches!(next, Some(b'.' | b':')) {
+        return None;
+    }
     let doubtful = |range| Shape { range, issued_as: None };
     token(text, word.clone())
         .or_else(|| private_key(text, word.clone()))

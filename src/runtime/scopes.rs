@@ -3,7 +3,7 @@
 //! The last scope whose copy Claude Code really runs does it, since that one reads most options.
 
 use super::hook::Hook;
-use crate::claude::{self, Call, Event, HookSet, Inputs};
+use crate::claude::{self, Call, Event, HookSet};
 use crate::git::Repository;
 use crate::platform;
 use crate::scope::Scope;
@@ -59,7 +59,7 @@ fn running(
 ) -> Vec<Scope> {
     let mut host = hook.host.clone();
     host.start.clone_from(&hook.project.start);
-    let set = HookSet::load(&host, &Inputs::default());
+    let set = HookSet::of_settings(&host);
     let script = format!("/{name}.sh");
     let entries = set.verdicts(call).into_iter().filter(|verdict| verdict.reason.is_none());
     let ours = entries.map(|verdict| verdict.hook).filter(|entry| {

@@ -5,6 +5,7 @@
 
 mod backwards;
 mod describe;
+mod logged;
 mod test_runs;
 mod transcript;
 
@@ -13,17 +14,13 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use self::backwards::Backwards;
 pub use self::describe::list_files;
+pub use self::logged::last_turn;
 use super::changes::{self, Untracked};
 use super::hook::Hook;
-use super::logger;
-use crate::audit::{self, Call, Folder, Kind, Outcome, Subject, Turn};
-use crate::claude::tool;
-use crate::scope::Scope;
 
-/// How far back the log is read, so that a long one costs no more than a short one.
-const MOST_LOG_BYTES: usize = 1 << 20;
+use crate::audit::{Outcome, Subject};
+use crate::claude::tool;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Period {
@@ -80,9 +77,9 @@ impl Activity {
     pub fn read(hook: &Hook, period: Period) -> Self {
         let path = hook.payload.transcript_path.as_deref().unwrap_or(Path::new(""));
         let transcript = transcript::read(path, period, &hook.payload.prompt_id);
-        let (logged, first_logged) = logged_steps(hook, period, transcript.began);
-        let has_subagents = !logged.is_empty();
-        let mut steps = merged(transcript.steps, logged);
+        let logged = logged::read(hook, period, transcript.began);
+        let has_subagents = !logged.steps.is_empty();
+        let mut steps = merged(transcript.steps, logged.steps);
         steps.reverse();
 
         let mut changed: Vec<_> =
@@ -91,7 +88,7 @@ impl Activity {
             step.ran()
                 && (step.command.is_some() || step.is_subagent() || step.tool.starts_with("mcp__"))
         };
-        if let Some(began) = transcript.began.or(first_logged)
+        if let Some(began) = transcript.began.or(logged.began)
             && steps.iter().any(may_write)
         {
             changed.extend(changed_since(hook, began));
@@ -120,69 +117,6 @@ fn merged(told: Vec<Step>, logged: Vec<Step>) -> Vec<Step> {
     }
     steps.extend(told);
     steps
-}
-
-/// The period's calls in the log, newest first, and when the first of them began.
-fn logged_steps(
-    hook: &Hook,
-    period: Period,
-    began: Option<Timestamp>,
-) -> (Vec<Step>, Option<Timestamp>) {
-    let payload = &hook.payload;
-    let mut since = began.map(audit::written).unwrap_or_default();
-    if period == Period::Turn && payload.prompt_id.is_empty() {
-        since = since.max(last_turn(hook).map(|turn| turn.time).unwrap_or_default());
-    }
-    let (mut steps, mut first) = (Vec::<Step>::new(), None);
-    let mut ran = HashSet::new();
-    visit_recent(hook, Kind::Calls, |line| {
-        let Some(call) = Call::parse(line) else { return true };
-        let is_earlier_turn = period == Period::Turn
-            && !payload.prompt_id.is_empty()
-            && !call.prompt_id.is_empty()
-            && call.prompt_id != payload.prompt_id;
-        // The guard's question is no step of its own if the user then let the call run.
-        let was_approved = call.outcome == Outcome::Asked && ran.contains(&*call.id);
-        let is_recent = *call.time >= *since;
-        if is_recent && call.session == payload.session_id && !is_earlier_turn && !was_approved {
-            let duration = std::time::Duration::from_millis(call.duration_ms.unwrap_or(0) + 1000);
-            first =
-                call.time.parse().ok().and_then(|end: Timestamp| end.checked_sub(duration).ok());
-            steps.push(Step::new(&call.id, &call.tool, &call.input, call.outcome));
-            ran.insert(call.id.into_owned());
-        }
-        is_recent
-    });
-    (steps, first)
-}
-
-/// The latest summary that was recorded for this session.
-pub fn last_turn(hook: &Hook) -> Option<Turn> {
-    let mut last = None;
-    visit_recent(hook, Kind::Turns, |line| {
-        let turn = serde_json::from_slice(line).ok();
-        last = last.take().or(turn.filter(|turn: &Turn| turn.session == hook.payload.session_id));
-        last.is_none()
-    });
-    last
-}
-
-/// Shows `visit` the last lines of the project's log and then the user's, newest first, each for
-/// as long as it returns true.
-fn visit_recent(hook: &Hook, kind: Kind, mut visit: impl FnMut(&[u8]) -> bool) {
-    let mut visit_folder = |folder: Folder| {
-        let mut room = MOST_LOG_BYTES;
-        for file in folder.files(kind).ok()?.iter().rev() {
-            let mut lines = Backwards::open(&file.path)?;
-            while let Some(line) = lines.previous() {
-                room = room.checked_sub(line.len() + 1).filter(|_| visit(line))?;
-            }
-        }
-        Some(())
-    };
-    for scope in [Scope::Project, Scope::User] {
-        visit_folder(logger::folder(hook, scope));
-    }
 }
 
 /// The files, not ignored by git, that were written or removed after `began`.
