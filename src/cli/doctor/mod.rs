@@ -1,0 +1,119 @@
+//! `hookman doctor`.
+
+mod excerpt;
+mod machine;
+mod text;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+
+use super::change::{self, Consent, Outcome};
+use super::{style, view};
+use crate::doctor::{self, Report, Rule, Severity};
+use crate::host::Host;
+use crate::text::nearest;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hookman doctor                            name every fault
+  hookman doctor --fix                      show the repairs as a diff, then ask
+  hookman doctor --strict --format github   in CI: annotate, and fail on warnings too
+  hookman doctor --explain dead-matcher")]
+#[command(group(clap::ArgGroup::new("consent").args(["yes", "dry_run", "follow_links"]).multiple(true).requires("fix")))]
+pub struct Args {
+    /// Repair what can be repaired
+    #[arg(long)]
+    fix: bool,
+
+    #[command(flatten)]
+    consent: Consent,
+
+    /// Exit 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    /// Describe a rule, or list them all
+    #[arg(long, value_name = "RULE", conflicts_with = "fix")]
+    explain: Option<Option<String>>,
+
+    #[command(flatten)]
+    view: view::Args,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning and editors
+    Sarif,
+}
+
+pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
+    let mut out = style::stdout();
+    if let Some(name) = &args.explain {
+        text::explain(&mut out, name.as_deref().map(rule_named).transpose()?)?;
+        return Ok(out.flush().map(|()| ExitCode::SUCCESS)?);
+    }
+    let inputs = args.view.inputs(host)?;
+    let mut outcome = None;
+    if args.fix {
+        let build = || doctor::plan_repairs(host, &inputs);
+        // Only the findings may go where a program is reading.
+        outcome = Some(match args.format {
+            Format::Text => change::propose(&mut out, host, args.consent, "doctor --fix", build)?,
+            _ => {
+                change::propose(&mut anstream::stderr(), host, args.consent, "doctor --fix", build)?
+            }
+        });
+    }
+    if outcome == Some(Outcome::Declined) {
+        return Ok(Outcome::Declined.into());
+    }
+    let mut report = doctor::examine(host, &inputs);
+    let least = if args.strict { Severity::Warning } else { Severity::Error };
+    let has_failed = report.findings.iter().any(|finding| finding.severity >= least);
+    if outcome == Some(Outcome::DryRun) && args.format == Format::Text {
+        report.findings.retain(|finding| !finding.is_fixable());
+    }
+    let is_silent = outcome == Some(Outcome::DryRun)
+        && report.findings.is_empty()
+        && args.format == Format::Text;
+    let written = if is_silent { Ok(()) } else { write(&mut out, host, args.format, &report) };
+    // `doctor | head` must not pass for a clean bill of health.
+    let is_closed =
+        written.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe);
+    ensure!(is_closed || written.is_ok(), "cannot write the findings: {}", written.unwrap_err());
+    Ok(ExitCode::from(u8::from(has_failed)))
+}
+
+fn write(
+    out: &mut impl Write,
+    host: &Host,
+    format: Format,
+    report: &Report,
+) -> std::io::Result<()> {
+    match format {
+        Format::Text => text::write(out, host, report),
+        Format::Json => machine::json(out, &report.findings),
+        Format::Github => machine::github(out, host, &report.findings),
+        Format::Sarif => machine::sarif(out, host, &report.findings),
+    }?;
+    out.flush()
+}
+
+fn rule_named(name: &str) -> Result<&'static Rule> {
+    match (Rule::named(name), nearest(name, Rule::all().map(|rule| rule.name))) {
+        (Some(rule), _) => Ok(rule),
+        (_, Some(meant)) => bail!("there is no rule `{name}`; did you mean `{meant}`?"),
+        _ => bail!("there is no rule `{name}`; `hookman doctor --explain` lists them"),
+    }
+}

@@ -1,0 +1,132 @@
+//! A hook with all the code that it runs.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::file::File;
+use super::trace::{Anchor, Fallback, Launch, Value};
+use super::unit::Unit;
+use crate::claude::{Block, Hook};
+use crate::host::Host;
+
+pub(super) struct Entry<'a> {
+    pub index: usize,
+    pub hook: &'a Hook,
+    pub file: Rc<File<'a>>,
+    pub environment: Rc<Environment<'a>>,
+    /// The command first, then each script that it leads to; none for other kinds of handler.
+    pub runs: Vec<Run<'a>>,
+}
+
+pub(super) struct Run<'a> {
+    pub unit: Rc<Unit<'a>>,
+    /// For a script, the run that starts it and which of that one's launches does.
+    pub caller: Option<(usize, usize)>,
+    /// It is reached on the main path, and no failure of it is expected.
+    pub is_needed: bool,
+}
+
+/// The variables that the hooks of one source start with.
+pub(super) struct Environment<'a> {
+    pub host: &'a Host,
+    /// What Claude Code adds to its own environment.
+    pub added: BTreeMap<String, OsString>,
+}
+
+impl Environment<'_> {
+    pub fn variable(&self, name: &str) -> Option<Value> {
+        let value = match (name, self.added.get(name)) {
+            (_, Some(value)) => value,
+            ("CLAUDE_CONFIG_DIR", _) => self.host.config_dir.as_os_str(),
+            ("HOME", _) => self.host.home.as_os_str(),
+            // `doctor` may itself be running under a hook or a plugin.
+            (
+                "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA" | "CLAUDE_ENV_FILE" | "OLDPWD" | "_",
+                _,
+            ) => return None,
+            _ => self.host.var(name)?,
+        };
+        let anchor = if name == "CLAUDE_PROJECT_DIR" { Anchor::Project } else { Anchor::Computed };
+        Some(Value { text: value.to_str()?.to_owned(), anchor })
+    }
+
+    pub fn is_set(&self, name: &str) -> bool {
+        self.added.contains_key(name) || self.variable(name).is_some()
+    }
+
+    /// The folder of the hook's plugin or skill.
+    pub fn plugin_root(&self) -> Option<&Path> {
+        self.added.get("CLAUDE_PLUGIN_ROOT").map(Path::new)
+    }
+
+    /// `PATH`. It is only ever searched: nothing is run from it.
+    pub fn search_path(&self) -> &OsStr {
+        let setting = self.added.get("PATH").map(OsString::as_os_str);
+        setting.or(self.host.var("PATH")).unwrap_or_default()
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn command(&self) -> Option<&Unit<'a>> {
+        self.runs.first().map(|run| &*run.unit)
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = &Unit<'a>> + Clone {
+        self.runs.iter().map(|run| &*run.unit)
+    }
+
+    /// The launch that starts a script, and the code that it is in.
+    pub fn caller(&self, run: &Run) -> Option<(&Unit<'a>, &Launch)> {
+        let (caller, launch) = run.caller?;
+        let unit = &*self.runs[caller].unit;
+        Some((unit, &unit.trace.launches[launch]))
+    }
+
+    pub fn is_on(&self, events: &str) -> bool {
+        self.hook.event.is_some_and(|event| crate::shell::listed(events, event.name))
+    }
+
+    /// This entry, as what a finding stops.
+    pub fn alone(&self) -> Range<usize> {
+        self.index..self.index + 1
+    }
+
+    /// This entry, if it comes to nothing without `launch`.
+    pub fn if_it_needs(&self, run: &Run, launch: &Launch) -> Range<usize> {
+        let is_vital = run.caller.is_none() && launch.flow.condition.is_main_path();
+        if is_vital { self.alone() } else { 0..0 }
+    }
+
+    /// What happens when `launch` cannot be started; `exits_2` if it then gives that code.
+    pub fn effect_of_failing(&self, launch: &Launch, exits_2: bool) -> String {
+        if launch.flow.fallback == Fallback::Blocks {
+            return self.effect_of_exit(true);
+        }
+        if launch.flow.status_lost {
+            return "that step is skipped, and the hook carries on without it".into();
+        }
+        self.effect_of_exit(exits_2)
+    }
+
+    /// What happens when the hook fails every time.
+    pub fn effect_of_exit(&self, exits_2: bool) -> String {
+        let Some(event) = self.hook.event.filter(|_| !self.hook.is_async()) else {
+            return "the hook does nothing but fail".into();
+        };
+        let blocks = exits_2 || self.hook.blocks_on_failure();
+        let how = if exits_2 { "it exits 2" } else { "it fails with `onFailure: block`" };
+        match event.block {
+            Block::Stops(_) if blocks && event.is_gate() => {
+                format!("{how}, which blocks every matching call")
+            }
+            Block::Stops(result) if blocks => format!("{how}, so every time {result}"),
+            Block::Stops(_) if event.is_gate() => {
+                "the hook fails open: every matching call goes ahead unchecked".into()
+            }
+            _ => "the hook does nothing but fail".into(),
+        }
+    }
+}

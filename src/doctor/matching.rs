@@ -1,0 +1,259 @@
+//! What people mean by the matchers and patterns that they write, in Claude Code's terms.
+
+use super::file::File;
+use super::finding::{Repair, quoted};
+use crate::claude::tool;
+use crate::json::Node;
+use crate::shell::listed;
+use crate::text::{nearest, series};
+
+/// More copies of a handler than this would be worse than the fault.
+const MAX_RULES: usize = 16;
+
+/// Names for Claude Code's tools that tutorials and other agents use, in lower case.
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("Bash", "shell terminal runcommand runshellcommand executecommand execute bashcommand"),
+    ("Edit", "editfile fileedit strreplace strreplaceeditor update"),
+    ("Write", "writefile filewrite createfile create"),
+    ("Read", "readfile fileread view"),
+    ("WebFetch", "fetch"),
+    ("MultiEdit", "multiedit"),
+];
+
+/// The tool, or the pattern for an MCP server's tools, that a name evidently stands for.
+pub(super) fn meant_tool(name: &str) -> Option<String> {
+    if let Some(rest) = name.strip_prefix("mcp__") {
+        let server = rest.trim_end_matches('_');
+        let is_whole = server.contains("__") || rest.contains(['.', '*']);
+        return Some(if is_whole { name.to_owned() } else { format!("mcp__{server}__.*") })
+            .filter(|_| !server.is_empty());
+    }
+    if name.contains(|c: char| !c.is_alphanumeric() && !"_- ".contains(c)) {
+        return None;
+    }
+    let letters = name.to_lowercase().replace(['_', '-', ' '], "");
+    let bare = letters.strip_suffix("tool").unwrap_or(&letters);
+    let known = tool::known_names()
+        .find(|known| known.eq_ignore_ascii_case(&letters) || known.eq_ignore_ascii_case(bare));
+    let other = || OTHER_NAMES.iter().find(|(_, names)| listed(names, bare)).map(|(tool, _)| *tool);
+    known.or_else(other).or_else(|| nearest(name, tool::known_names())).map(str::to_owned)
+}
+
+/// A matcher, and the `if` rules of which one must hold.
+pub(super) struct Narrowing {
+    matcher: String,
+    rules: Vec<String>,
+}
+
+impl Narrowing {
+    pub fn new(tools: Vec<String>, rules: Vec<String>) -> Self {
+        let mut tools = distinct(tools);
+        // One pattern turns the whole matcher into a regex, in which `Edit` finds `NotebookEdit`.
+        if tools.iter().any(|name| name.contains('*')) {
+            let names = tools.iter_mut().filter(|name| !name.contains('*'));
+            names.for_each(|name| *name = format!("^{name}$"));
+        }
+        let matcher = if tools.is_empty() { "*".into() } else { tools.join("|") };
+        Self { matcher, rules: distinct(rules) }
+    }
+
+    /// A matcher that is to be written just so.
+    pub fn matcher(matcher: String) -> Self {
+        Self { matcher, rules: Vec::new() }
+    }
+
+    pub fn advice(&self) -> String {
+        let matcher = quoted(&self.matcher);
+        match self.rules.as_slice() {
+            [] => format!("did you mean {matcher}?"),
+            [rule] => {
+                format!("match {matcher}, and give the handler the `if` rule {}", quoted(rule))
+            }
+            rules => format!(
+                "match {matcher}, with a handler for each of the `if` rules {}",
+                series(rules.iter().take(MAX_RULES).map(|rule| quoted(rule)))
+            ),
+        }
+    }
+
+    pub fn repair(&self, file: &File, group: &Node) -> Option<Repair> {
+        let (matcher, value) = (group.get("matcher")?, self.matcher.as_str().into());
+        let Some((first, others)) = self.rules.split_first() else {
+            return file.replace(matcher, &value);
+        };
+        let handlers =
+            group.get("hooks").filter(|hooks| hooks.is_array() && others.len() < MAX_RULES)?;
+        file.edit(|editor| {
+            let mut splices = vec![editor.replace(matcher, &value)];
+            for (index, handler) in handlers.items().iter().enumerate() {
+                // A handler takes one rule, and has no way to say "both".
+                if !handler.is_object() || handler.get("if").is_some() {
+                    return None;
+                }
+                splices.push(editor.insert_member(
+                    handler,
+                    usize::MAX,
+                    "if",
+                    &first.as_str().into(),
+                ));
+                for rule in others {
+                    let mut copy = handler.to_value();
+                    copy["if"] = rule.as_str().into();
+                    splices.push(editor.insert_item(handlers, index + 1, &copy));
+                }
+            }
+            Some(splices)
+        })
+    }
+}
+
+fn distinct(items: Vec<String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+/// The `if` patterns that match what a simple regex finds in a command.
+pub(super) fn command_globs(regex: &str) -> Option<Vec<String>> {
+    let glob = |choice: &String| {
+        let start = if choice.starts_with('^') { "" } else { "*" };
+        let end = if choice.ends_with('$') { "" } else { "*" };
+        let body = regex_as_glob(choice.trim_start_matches('^').trim_end_matches('$'))?;
+        // `if` sees one command of a pipeline or list at a time.
+        (!body.contains(['|', '&', ';', '>']))
+            .then(|| format!("{start}{body}{end}").replace("**", "*"))
+    };
+    choices(regex, '(', ')', '|')?.iter().map(glob).collect()
+}
+
+/// The `if` patterns for a glob with braces, or for a simple regex such as `\.tsx?$`.
+pub(super) fn file_globs(pattern: &str) -> Option<Vec<String>> {
+    if !pattern.contains(['\\', '$', '^', '(']) {
+        let globs: Option<Vec<_>> =
+            pattern.split('|').map(|it| choices(it, '{', '}', ',')).collect();
+        return Some(globs?.concat().iter().map(|glob| glob.trim().to_owned()).collect());
+    }
+    let glob = |choice: &String| {
+        let body = regex_as_glob(choice.strip_suffix('$')?)?;
+        (!body.contains('/')).then(|| format!("*{}", body.trim_start_matches('*')))
+    };
+    choices(pattern, '(', ')', '|')?.iter().map(glob).collect()
+}
+
+/// Multiplies out `a(b|c)|d` into `ab`, `ac` and `d`.
+fn choices(text: &str, open: char, close: char, or: char) -> Option<Vec<String>> {
+    if text.contains(&format!("\\{or}")) || text.contains(&format!("\\{open}")) {
+        return None;
+    }
+    let (mut done, mut current) = (Vec::new(), vec![String::new()]);
+    let mut rest = text;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        if c == open {
+            let inner;
+            (inner, rest) = rest.split_once(close).filter(|(inner, rest)| {
+                !inner.contains(open) && !rest.starts_with(['*', '+', '?'])
+            })?;
+            let options = inner.trim_start_matches("?:").split(or);
+            current = current
+                .iter()
+                .flat_map(|head| options.clone().map(move |it| format!("{head}{it}")))
+                .collect();
+        } else if c == or {
+            done.extend(std::mem::replace(&mut current, vec![String::new()]));
+        } else if open == '(' && c.is_alphanumeric() && rest.starts_with('?') {
+            rest = &rest[1..];
+            current =
+                current.iter().flat_map(|head| [head.clone(), format!("{head}{c}")]).collect();
+        } else {
+            current.iter_mut().for_each(|head| head.push(c));
+        }
+        if done.len() + current.len() > MAX_RULES {
+            return None;
+        }
+    }
+    done.append(&mut current);
+    Some(done).filter(|choices| choices.iter().all(|choice| !choice.is_empty()))
+}
+
+fn regex_as_glob(regex: &str) -> Option<String> {
+    const SAME: [(&str, &str); 9] = [
+        (".*", "*"),
+        (".+", "*"),
+        ("\\s+", " "),
+        ("\\s*", "*"),
+        ("\\s", " "),
+        ("\\b", ""),
+        ("\\.", "."),
+        ("\\-", "-"),
+        ("\\/", "/"),
+    ];
+    let (mut glob, mut rest) = (String::new(), regex);
+    while let Some(c) = rest.chars().next() {
+        let own = &rest[..c.len_utf8()];
+        let (written, meaning) =
+            match SAME.into_iter().find(|(written, _)| rest.starts_with(written)) {
+                Some(pair) => pair,
+                None if "\\[]{}()?+^$".contains(c) => return None,
+                None => (own, own),
+            };
+        glob += meaning;
+        rest = &rest[written.len()..];
+    }
+    Some(glob)
+}
+
+/// Reads `Bash(git *)|Edit(*.ts)` as tools, each with its pattern; `Read` alone has none.
+pub(super) fn rules_in(text: &str) -> Option<Vec<(&str, Option<&str>)>> {
+    let mut rules = Vec::new();
+    let mut rest = text.trim();
+    while !rest.is_empty() {
+        let end = rest.find(['(', '|', ',']).unwrap_or(rest.len());
+        let (name, mut pattern) = (rest[..end].trim(), None);
+        rest = &rest[end..];
+        if rest.starts_with('(') {
+            let mut depth = 0;
+            let close = rest.find(|c| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                depth == 0
+            })?;
+            (pattern, rest) = (Some(&rest[1..close]), rest[close + 1..].trim_start());
+        }
+        if name.is_empty() || !rest.is_empty() && !rest.starts_with(['|', ',']) {
+            return None;
+        }
+        rules.push((name, pattern));
+        rest = rest.trim_start_matches(['|', ',', ' ']);
+    }
+    Some(rules)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_regex_becomes_globs() {
+        for (regex, globs) in [
+            ("git commit", "*git commit*"),
+            ("^git (push|commit)", "git push*,git commit*"),
+            (r"rm\s+-rf|^make$", "*rm -rf*,make"),
+            ("git push.*--force", "*git push*--force*"),
+        ] {
+            assert_eq!(command_globs(regex).unwrap().join(","), globs);
+        }
+        for regex in [r"curl.*\|.*sh", "rm -[rf]+", "(a|b)+", "a|", "make && deploy"] {
+            assert_eq!(command_globs(regex), None, "{regex}");
+        }
+    }
+
+    #[test]
+    fn a_file_pattern_becomes_globs() {
+        for (pattern, globs) in [
+            ("src/**/*.{ts,tsx}", "src/**/*.ts,src/**/*.tsx"),
+            (r".*\.tsx?$", "*.ts,*.tsx"),
+            (r"\.(py|pyi)$", "*.py,*.pyi"),
+        ] {
+            assert_eq!(file_globs(pattern).unwrap().join(","), globs);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Turns repairs into one plan.
+//!
+//! Repairs are made in passes, each on the text that the last one left: a flat entry is nested,
+//! then its matcher is corrected, then its path. Nothing is written until the plan is applied.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::entry::Entry;
+use super::exam::Exam;
+use super::finding::{Finding, Repair, quoted};
+use super::{diagnose, waking};
+use crate::claude::{HookSet, Inputs};
+use crate::edit::{self, Plan, Splice};
+use crate::host::Host;
+use crate::install::{self, Installation, Target};
+use crate::text::Document;
+
+/// Far more than any file needs; it only bounds a mistake in a rule.
+const MAX_PASSES: usize = 64;
+
+pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
+    let mut plan = Plan::default();
+    for pass in 0..MAX_PASSES {
+        let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
+        let set = HookSet::load(host, &inputs);
+        let exam = Exam::new(host, &set, &inputs.replaced);
+        let findings = diagnose(&exam);
+        if pass == 0 {
+            waking::woken(&exam, &findings)
+                .into_iter()
+                .for_each(|entry| plan.note(wakes(&exam, entry)));
+        }
+        if !edit_files(&mut plan, &findings)? {
+            findings
+                .iter()
+                .flat_map(|it| &it.repair)
+                .try_for_each(|it| finish(&mut plan, host, it))?;
+            break;
+        }
+    }
+    Ok(plan)
+}
+
+fn wakes(exam: &Exam, entry: &Entry) -> String {
+    let hook = entry.hook;
+    let place = exam.set.place(entry.file.source, &hook.handler.span);
+    format!("this wakes a dormant `{}` hook: {} ({place})", hook.event_name, quoted(&hook.action()))
+}
+
+/// Makes every edit that does not touch an earlier one; returns whether there was any.
+fn edit_files(plan: &mut Plan, findings: &[Finding]) -> Result<bool> {
+    let mut files: BTreeMap<&Path, (&Document, Edits)> = BTreeMap::new();
+    for finding in findings {
+        if let Some(Repair::Edit(document, splices)) = &finding.repair {
+            files.entry(&document.path).or_insert((document, Edits::default())).1.add(splices);
+        }
+    }
+    let mut written = Vec::new();
+    for (path, (document, edits)) in files {
+        // Through a link, one file can have two names; the second waits for the next pass.
+        let real_path = edit::resolve_links(path)?;
+        if !written.contains(&real_path) {
+            let is_unchanged = plan.read_text(path)? == document.text;
+            ensure!(
+                is_unchanged,
+                "`{}` changed while it was being read; run the command again",
+                path.display()
+            );
+            plan.write(path, &edit::splice(&document.text, edits.splices))?;
+            written.push(real_path);
+        }
+    }
+    Ok(!written.is_empty())
+}
+
+#[derive(Default)]
+struct Edits {
+    splices: Vec<Splice>,
+    /// The end of each span that is taken, by its start.
+    taken: BTreeMap<usize, usize>,
+}
+
+impl Edits {
+    fn add(&mut self, splices: &[Splice]) {
+        let touches = |splice: &Splice| {
+            let before = self.taken.range(..=splice.span.end).next_back();
+            before.is_some_and(|(_, &end)| end >= splice.span.start)
+        };
+        if !splices.iter().any(touches) {
+            for splice in splices {
+                let end = self.taken.entry(splice.span.start).or_default();
+                *end = splice.span.end.max(*end);
+            }
+            self.splices.extend_from_slice(splices);
+        }
+    }
+}
+
+/// Makes a repair that is not an edit, once the text has settled.
+fn finish(plan: &mut Plan, host: &Host, repair: &Repair) -> Result<()> {
+    match repair {
+        Repair::Edit(..) => Ok(()),
+        Repair::RunBit { path, in_git } => {
+            plan.make_executable(path)?;
+            if *in_git { plan.make_executable_in_git(path) } else { Ok(()) }
+        }
+        Repair::Ignore => install::ignore::ensure_shared(plan, &host.start),
+        Repair::Update { template, scope, settings } => {
+            let found = Installation::of(plan, &Target::of_file(host, *scope, settings), template)?;
+            install::update(plan, &found, false)
+        }
+    }
+}

@@ -1,0 +1,110 @@
+use std::collections::HashMap;
+
+use super::{Check, Rule};
+use crate::claude::{Hook, Matcher, Owner, Reason, SourceKind, Subject, tool};
+use crate::doctor::entry::Entry;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
+use crate::shell;
+
+pub(super) static RULE: Rule = Rule {
+    name: "duplicate-hook",
+    summary: "The same hook is registered twice for the same calls",
+    explanation: "Identical handlers run once, and the last copy wins whole: a project's `async` \
+        copy turns the user's guard into one that cannot block. Two spellings of one command, \
+        such as with and without quotes, both run. Copies in plugins and managed settings are not \
+        reported.",
+    fix: None,
+    check: Check::Files(check),
+};
+
+/// Stands for every value of an event's subject.
+const EVERYTHING: &str = "*";
+
+fn check(exam: &Exam) -> Vec<Finding> {
+    let mut seen: HashMap<_, HashMap<&str, &Entry>> = HashMap::new();
+    let mut found = Vec::new();
+    for entry in exam.entries.iter().filter(|entry| counts(entry)) {
+        let hook = entry.hook;
+        let earlier = seen.entry((&hook.event_name, hook.filter(), deed(entry))).or_default();
+        let reach = reach(hook);
+        let overlap = match reach[..] {
+            [EVERYTHING] => earlier.values().min_by_key(|entry| entry.index),
+            _ => reach.iter().chain(&[EVERYTHING]).find_map(|part| earlier.get(part)),
+        };
+        found.extend(overlap.and_then(|first| report(exam, first, entry)));
+        earlier.extend(reach.into_iter().map(|part| (part, entry)));
+    }
+    found
+}
+
+fn counts(entry: &Entry) -> bool {
+    let (hook, source) = (entry.hook, entry.file.source);
+    let is_stray_copy = hook.handler.get("hooks").is_some();
+    source.kind == SourceKind::Settings
+        && source.owner != Owner::Managed
+        && hook.event.is_some()
+        && hook.path.first() == Some(&crate::claude::Step::Key("hooks".into()))
+        && !is_stray_copy
+        && !matches!(hook.unloaded, Some(Reason::RepeatedKey(_)))
+}
+
+/// What a hook does, however it is spelt.
+fn deed(entry: &Entry) -> String {
+    let script = entry.command().and_then(|command| {
+        let items = shell::parse(&command.text).ok()?.items;
+        let [shell::Item { pipeline, .. }] = items.as_slice() else { return None };
+        let [shell::Command { kind: shell::Kind::Simple(simple), redirects, .. }] =
+            pipeline.as_slice()
+        else {
+            return None;
+        };
+        let launch = command
+            .trace
+            .launches
+            .last()
+            .filter(|_| simple.assignments.is_empty() && redirects.is_empty())?;
+        let is_plain = simple.words.len() <= launch.arguments.len() + 2;
+        Some(format!("{:?} {:?}", launch.path.as_ref().filter(|_| is_plain)?, launch.arguments))
+    });
+    let input = entry.hook.handler.get("input").map(|input| input.to_value());
+    script.unwrap_or_else(|| format!("{} {input:?}", entry.hook.action()))
+}
+
+fn reach(hook: &Hook) -> Vec<&str> {
+    match (&hook.matcher, &hook.written_matcher) {
+        _ if hook.event.is_some_and(|event| event.subject == Subject::None) => vec![EVERYTHING],
+        (_, Some(written)) if written.as_str().is_none() => Vec::new(),
+        (Matcher::All, _) => vec![EVERYTHING],
+        (Matcher::Names(names), _) => names.iter().map(|name| tool::current_name(name)).collect(),
+        _ => hook
+            .matcher_text()
+            .map(|regex| if regex == ".*" { EVERYTHING } else { regex })
+            .into_iter()
+            .collect(),
+    }
+}
+
+fn report(exam: &Exam, first: &Entry, second: &Entry) -> Option<Finding> {
+    let (earlier, later) = (first.hook, second.hook);
+    let other = exam.set.place(first.file.source, &earlier.handler.span);
+    let is_identical = earlier.action() == later.action() && earlier.args() == later.args();
+    let is_covered = |one, other| {
+        reach(other) == [EVERYTHING] || reach(one).iter().all(|it| reach(other).contains(it))
+    };
+    let effect = match is_identical {
+        false => "they are spelt differently, so the script runs twice",
+        true if later.is_async() && !earlier.is_async() => {
+            "only this copy runs, and being `async` it cannot block"
+        }
+        true if earlier.blocks_on_failure() && !later.blocks_on_failure() => {
+            "only this copy runs, without the other's `onFailure`"
+        }
+        // Each copy has calls of its own, and the shared ones run it once.
+        true if !is_covered(earlier, later) && !is_covered(later, earlier) => return None,
+        true => "it runs once, with the settings of this copy",
+    };
+    let span = later.handler.get("command").map_or(&later.handler.span, |command| &command.span);
+    let finding = RULE.warning(second.file.place(span), format!("this hook is also at {other}"));
+    Some(finding.effect(effect).help("remove one of the two"))
+}

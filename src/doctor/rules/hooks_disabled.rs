@@ -1,0 +1,40 @@
+use std::collections::BTreeMap;
+
+use super::{Check, Rule};
+use crate::claude::Reason;
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
+use crate::text::count;
+
+pub(super) static RULE: Rule = Rule {
+    name: "hooks-disabled",
+    summary: "A setting switches hooks off",
+    explanation: "`disableAllHooks` in any file stops the hooks of all the others, and a \
+        project's `false` does not undo the user's `true`. In managed settings, \
+        `allowManagedHooksOnly` and `strictPluginOnlyCustomization` stop those of users and \
+        projects. `allowedHttpHookUrls` stops `http` hooks to other addresses.",
+    fix: None,
+    check: Check::Files(check),
+};
+
+fn check(exam: &Exam) -> Vec<Finding> {
+    let mut stopped = BTreeMap::new();
+    for entry in &exam.entries {
+        if let Some(Reason::SwitchedOff(switch)) = &entry.hook.unloaded {
+            stopped.entry((switch.source, switch.span.start)).or_insert((switch, 0)).1 += 1;
+        }
+    }
+    let findings = stopped.into_values().filter_map(|(switch, hooks)| {
+        let source = &exam.set.sources[switch.source];
+        let file = exam.files.iter().find(|file| std::ptr::eq(file.source, source))?;
+        let help = match switch.key {
+            "allowedHttpHookUrls" => "add the hook's address to the list",
+            _ => "remove the setting to turn them back on",
+        };
+        let member = file.find(&switch.span)?.member()?;
+        let finding = RULE
+            .warning(file.place(&member.span()), format!("`{}` switches hooks off", switch.key));
+        Some(finding.effect(format!("{} will not run", count(hooks, "hook"))).help(help))
+    });
+    findings.collect()
+}

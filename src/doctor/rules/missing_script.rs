@@ -1,0 +1,113 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Check, Rule, machine_path};
+use crate::doctor::Severity;
+use crate::doctor::entry::{Entry, Run};
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::Finding;
+use crate::doctor::follow::is_installed;
+use crate::doctor::trace::{Anchor, Fallback, Language, Launch, Via};
+use crate::scope::Scope;
+use crate::text::nearest;
+
+pub(super) static RULE: Rule = Rule {
+    name: "missing-script",
+    summary: "A script that a hook runs does not exist",
+    explanation: "A missing script usually fails open: the call goes ahead and the guard is not \
+        there. Behind `python3` or dash it is worse, since those exit 2 and so block every \
+        matching call. A script that the command first tests for, or has an alternative to, is \
+        not reported.",
+    fix: None,
+    check: Check::Files(check),
+};
+
+/// How many names of a folder are compared with the missing one.
+const MAX_NEIGHBOURS: usize = 256;
+
+fn check(exam: &Exam) -> Vec<Finding> {
+    exam.launches().filter_map(|(entry, run, launch)| report(exam, entry, run, launch)).collect()
+}
+
+fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Finding> {
+    let path = launch.path.as_ref().filter(|_| exam.is_absent(entry, launch))?;
+    let is_another_rules = launch.via == Via::Direct && is_installed(path)
+        || run.caller.is_none() && exam.meant_anchor(entry, launch).is_some()
+        || run.caller.is_none() && machine_path::is_personal(exam, entry, launch);
+    // `. file` also searches `PATH`.
+    let may_be_elsewhere = launch.via == Via::Source && !launch.name.contains('/');
+    if is_another_rules
+        || may_be_elsewhere
+        || !exam.counts_on(entry, run, launch)
+        || exam.may_be_made(run, launch)
+    {
+        return None;
+    }
+    let shown = exam.shown(path);
+    let message = match exam.disk.exists(path) {
+        true => format!("{shown} is not a file"),
+        false if path.is_symlink() => format!("{shown} is a link to nothing"),
+        false => format!("{shown} does not exist"),
+    };
+    let exits_2 = match &launch.via {
+        Via::Interpreter(program, _) if program == "sh" || program == "dash" => exam.sh_is_dash(),
+        Via::Interpreter(program, _) => Language::of_program(program) == Language::Python,
+        Via::Source => run.unit.is_under_sh && exam.sh_is_dash(),
+        Via::Direct => false,
+    };
+    // The user's own hooks run in every project, and only some may have the script.
+    let is_per_project = entry.file.source.scope() == Some(Scope::User)
+        && matches!(launch.anchor, Anchor::Project | Anchor::Drifting);
+    let neighbour = neighbour(exam, path);
+    let severity = match launch.flow.fallback {
+        Fallback::Ignored if neighbour.is_none() => Severity::Note,
+        _ => Severity::error_if(run.caller.is_none() && !is_per_project),
+    };
+    let help = match neighbour {
+        _ if launch.name.starts_with('$') => {
+            "use double quotes: in single ones a variable is not expanded".to_owned()
+        }
+        _ if launch.name.starts_with('~') => {
+            "write `\"$HOME\"`: in quotes, `~` is not expanded".to_owned()
+        }
+        Some(other) if !other.starts_with(&exam.host.start) && other.starts_with(exam.root()) => {
+            format!(
+                "`CLAUDE_PROJECT_DIR` is the folder Claude Code starts in; from here the script is {}",
+                exam.shown(&other)
+            )
+        }
+        Some(other) => format!("did you mean {}?", exam.shown(&other)),
+        None if is_per_project => "test for it first: `[ ! -x SCRIPT ] || SCRIPT`".to_owned(),
+        None => "restore the script, correct the path, or remove the hook".to_owned(),
+    };
+    let finding = RULE.finding(severity, run.unit.place(&launch.span), message).help(help);
+    Some(
+        finding
+            .effect(entry.effect_of_failing(launch, exits_2))
+            .stops(entry.if_it_needs(run, launch)),
+    )
+}
+
+/// A file that the missing one may be a slip for.
+fn neighbour(exam: &Exam, path: &Path) -> Option<PathBuf> {
+    let (host, name) = (exam.host, path.file_name()?);
+    let from_root = path.strip_prefix(&host.start).ok().map(|inside| exam.root().join(inside));
+    let folders = [
+        host.start.join(".claude/hooks"),
+        host.start.join(".claude"),
+        host.start.join("scripts"),
+        host.config_dir.join("hooks"),
+    ];
+    let mut moved = from_root.into_iter().chain(folders.map(|folder| folder.join(name)));
+    moved.find(|other| exam.disk.is_file(other)).or_else(|| {
+        let folder = path.parent()?;
+        let entries = fs::read_dir(folder).ok()?.take(MAX_NEIGHBOURS).flatten();
+        let mut names: Vec<_> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        let others = names.iter().map(String::as_str).filter(|other| name != *other);
+        let same_stem =
+            others.clone().find(|other| Path::new(other).file_stem() == path.file_stem());
+        same_stem.or_else(|| nearest(name.to_str()?, others)).map(|other| folder.join(other))
+    })
+}

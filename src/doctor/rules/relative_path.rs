@@ -1,0 +1,69 @@
+use std::path::Path;
+
+use super::{Check, Rule};
+use crate::doctor::entry::{Entry, Run};
+use crate::doctor::exam::Exam;
+use crate::doctor::finding::{Finding, quoted};
+use crate::doctor::trace::{Anchor, Language, Launch};
+
+pub(super) static RULE: Rule = Rule {
+    name: "relative-path",
+    summary: "A script is named by a relative path",
+    explanation: "Hooks run in whatever folder Claude is in. `.claude/hooks/check.sh` works \
+        until Claude runs `cd`, and from then on the hook fails, silently. A path is never \
+        relative to the file it is written in, so a plugin's or a skill's script needs \
+        `$CLAUDE_PLUGIN_ROOT`. Hooks that run only as a session starts are not reported.",
+    fix: Some(
+        "Starts the path with `\"$CLAUDE_PROJECT_DIR\"`, or with the folder that holds the script.",
+    ),
+    check: Check::Files(check),
+};
+
+fn check(exam: &Exam) -> Vec<Finding> {
+    let relative = exam
+        .launches()
+        .filter(|(_, run, launch)| run.caller.is_none() && launch.anchor == Anchor::Drifting);
+    relative.filter_map(|(entry, run, launch)| report(exam, entry, run, launch)).collect()
+}
+
+fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Finding> {
+    let (unit, path) = (&run.unit, launch.path.as_ref()?);
+    let respelt = |finding: Finding, variable, rest: &Path| {
+        let rest = rest.to_string_lossy().replace('\\', "/");
+        // The test for it would go on looking in the wrong place.
+        let repair = unit
+            .respell(&entry.file, &launch.span, variable, &rest)
+            .filter(|_| !unit.trace.probes(launch));
+        finding.help(format!("write {}", quoted(&unit.spelling(variable, &rest)))).repair(repair)
+    };
+    let place = unit.place(&launch.span);
+    if exam.is_absent(entry, launch) {
+        let (variable, rest) = exam.meant_anchor(entry, launch)?;
+        let message =
+            format!("{} is sought in Claude's folder, not beside this file", quoted(&launch.name));
+        let finding = RULE.error(place, message).effect(entry.effect_of_failing(launch, false));
+        return Some(respelt(finding.stops(entry.if_it_needs(run, launch)), variable, &rest));
+    }
+    let is_before_any_cd = entry.is_on("Setup")
+        || entry.is_on("SessionStart")
+            && !["clear", "compact"].iter().any(|it| entry.hook.matcher.matches(it));
+    // Asking first whether the current folder has the script is a way of saying that it may not.
+    if is_before_any_cd || unit.trace.probes(launch) && !entry.file.is_shared() {
+        return None;
+    }
+    let exits_2 =
+        launch.interpreter().is_some_and(|it| Language::of_program(it) == Language::Python);
+    let finding =
+        RULE.warning(place, format!("{} is relative to wherever Claude is", quoted(&launch.name)));
+    let effect = match entry.effect_of_failing(launch, exits_2) {
+        effect if effect.contains("nothing but fail") => {
+            "after a `cd` the script is not found".to_owned()
+        }
+        effect => format!("after a `cd` the script is not found, and {effect}"),
+    };
+    Some(respelt(
+        finding.effect(effect),
+        "CLAUDE_PROJECT_DIR",
+        path.strip_prefix(&exam.host.start).ok()?,
+    ))
+}

@@ -1,0 +1,197 @@
+//! Just enough of Python and JavaScript to tell code from comments and strings.
+//!
+//! Asking the real interpreters would take ten times as long as all the rest of `doctor`.
+
+use super::Language;
+use crate::shell::listed;
+use crate::text::Span;
+
+pub(super) struct Lexed {
+    /// The text with comments blanked; offsets are unchanged.
+    pub bare: String,
+    /// `bare` with the insides of strings blanked too.
+    pub skeleton: String,
+    pub unclosed: Option<Span>,
+}
+
+/// `text` with the lines that start with `marker` blanked.
+pub(super) fn without_comment_lines(text: &str, marker: &str) -> String {
+    let mut bare = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with(marker) {
+            blank(&mut bare, line);
+        } else {
+            bare += line;
+        }
+    }
+    bare
+}
+
+fn blank(onto: &mut String, text: &str) {
+    onto.extend(text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+}
+
+pub(super) fn lex(text: &str, language: Language) -> Lexed {
+    let is_js = language == Language::JavaScript;
+    let mut lexed = Lexed { bare: String::new(), skeleton: String::new(), unclosed: None };
+    let mut at = 0;
+    while let Some(next) = text[at..].chars().next() {
+        let rest = &text[at..];
+        if let Some(length) = comment_length(rest, is_js, at == 0) {
+            blank(&mut lexed.bare, &rest[..length]);
+            blank(&mut lexed.skeleton, &rest[..length]);
+            at += length;
+            continue;
+        }
+        let literal = match next {
+            '"' | '\'' => Some(string_length(rest, is_js)),
+            '`' if is_js => Some(template_length(rest, 0)),
+            '/' if is_js && expects_operand(&lexed.skeleton) => regex_length(rest).map(Some),
+            _ => None,
+        };
+        let length = literal.flatten().unwrap_or(next.len_utf8());
+        if literal == Some(None) {
+            lexed.unclosed = Some(at..at + 1);
+            break;
+        }
+        let is_docstring =
+            !is_js && literal.is_some() && length >= 6 && rest[1..].starts_with(next);
+        if is_docstring && lexed.skeleton.trim_end_matches([' ', '\t']).ends_with('\n') {
+            blank(&mut lexed.bare, &rest[..length]);
+        } else {
+            lexed.bare += &rest[..length];
+        }
+        if literal.is_some() {
+            let quotes = if is_docstring { 3 } else { 1 };
+            lexed.skeleton.extend(std::iter::repeat_n('"', quotes));
+            lexed.skeleton.extend(std::iter::repeat_n(' ', length - 2 * quotes));
+            lexed.skeleton.extend(std::iter::repeat_n('"', quotes));
+        } else {
+            lexed.skeleton.push(next);
+        }
+        at += length;
+    }
+    lexed
+}
+
+fn comment_length(rest: &str, is_js: bool, at_start: bool) -> Option<usize> {
+    if is_js && rest.starts_with("/*") {
+        return Some(rest[2..].find("*/").map_or(rest.len(), |end| end + 4));
+    }
+    let is_comment = rest.starts_with(if is_js { "//" } else { "#" });
+    (is_comment || at_start && rest.starts_with("#!"))
+        .then(|| rest.find('\n').unwrap_or(rest.len()))
+}
+
+fn string_length(rest: &str, is_js: bool) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    let is_triple = !is_js && bytes.starts_with(&[bytes[0]; 3]);
+    let closer = &bytes[..if is_triple { 3 } else { 1 }];
+    let mut at = closer.len();
+    loop {
+        match bytes.get(at..)? {
+            [b'\\', b'\r', b'\n', ..] => at += 3,
+            [b'\\', ..] => at += 2,
+            [b'\n', ..] if !is_triple => return None,
+            tail if tail.starts_with(closer) => return Some(at + closer.len()),
+            _ => at += 1,
+        }
+    }
+}
+
+/// The length of a template literal, with those nested in its `${…}`.
+fn template_length(rest: &str, nesting: usize) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    let (mut at, mut braces) = (1, 0);
+    loop {
+        at += match bytes.get(at..)? {
+            [b'\\', ..] => 2,
+            [b'`', ..] if braces == 0 => return Some(at + 1),
+            [b'`', ..] if nesting < 32 => template_length(&rest[at..], nesting + 1)?,
+            [b'$', b'{', ..] if braces == 0 => {
+                braces = 1;
+                2
+            }
+            [b'"' | b'\'', ..] if braces > 0 => string_length(&rest[at..], true).unwrap_or(1),
+            [b'/', ..] if braces > 0 => comment_length(&rest[at..], true, false)
+                .or_else(|| regex_length(&rest[at..]).filter(|_| expects_operand(&rest[..at])))
+                .unwrap_or(1),
+            [brace @ (b'{' | b'}'), ..] if braces > 0 => {
+                braces += if *brace == b'{' { 1 } else { -1 };
+                1
+            }
+            _ => 1,
+        };
+    }
+}
+
+/// Whether a `/` after this code starts a regular expression rather than a division.
+fn expects_operand(code: &str) -> bool {
+    let code = code.trim_end();
+    let word = &code[code.trim_end_matches(char::is_alphanumeric).len()..];
+    let follows_operator = code.ends_with(|c| "(,=:[!&|?{};+-*%<>~^".contains(c));
+    code.is_empty()
+        || follows_operator && !code.ends_with("++") && !code.ends_with("--")
+        || listed("return typeof case else in of void yield await", word)
+}
+
+fn regex_length(rest: &str) -> Option<usize> {
+    let (mut at, mut in_class) = (1, false);
+    loop {
+        match rest.as_bytes().get(at)? {
+            b'\\' => at += 1,
+            b'\n' => return None,
+            b'[' => in_class = true,
+            b']' => in_class = false,
+            b'/' if !in_class => return Some(at + 1),
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+impl Lexed {
+    /// An unclosed string or bracket, or in Python a block without its colon.
+    pub fn syntax_error(&self, language: Language) -> Option<(Span, String)> {
+        if let Some(span) = &self.unclosed {
+            return Some((span.clone(), "this string is never closed".into()));
+        }
+        let mut open = Vec::new();
+        let (mut line_start, mut has_colon) = (0, false);
+        for (at, c) in self.skeleton.char_indices().chain([(self.skeleton.len(), '\n')]) {
+            match c {
+                '(' | '[' | '{' => open.push((at, c)),
+                ')' | ']' | '}' => match (open.pop(), c) {
+                    (Some((_, '(')), ')') | (Some((_, '[')), ']') | (Some((_, '{')), '}') => {}
+                    (Some(opener), _) => return Some(never_closed(opener)),
+                    (None, _) => return Some((at..at + 1, format!("this `{c}` closes nothing"))),
+                },
+                ':' => has_colon |= open.is_empty(),
+                '\n' if open.is_empty() && language == Language::Python => {
+                    let line = self.skeleton[line_start..at].trim_end();
+                    if line.ends_with('\\') {
+                        continue;
+                    }
+                    if !has_colon && let Some(error) = missing_colon(line, line_start) {
+                        return Some(error);
+                    }
+                    (line_start, has_colon) = (at + 1, false);
+                }
+                _ => {}
+            }
+        }
+        open.pop().map(never_closed)
+    }
+}
+
+fn never_closed((at, opener): (usize, char)) -> (Span, String) {
+    (at..at + 1, format!("this `{opener}` is never closed"))
+}
+
+fn missing_colon(line: &str, line_start: usize) -> Option<(Span, String)> {
+    let code = line.trim_start();
+    let keyword = code.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    let start = line_start + line.len() - code.len();
+    listed("if elif else for while def class try except finally with", keyword)
+        .then(|| (start..start + keyword.len(), format!("this `{keyword}` lacks its `:`")))
+}
