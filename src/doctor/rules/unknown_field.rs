@@ -105,9 +105,8 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
                 .help("move it up, beside `hooks`")
         }
         (None, Some(kind)) if is_handler_field => {
-            if found.parent.get(kind.fields().next()?.name).is_none() {
-                return None;
-            }
+            // Without its main field, the handler's `type` is the mistake.
+            found.parent.get(kind.fields().next()?.name)?;
             warning(format!("a `{}` handler has no {shown}", kind.name()))
                 .effect(effect(name))
                 .help("remove it")
