@@ -1,12 +1,12 @@
 use super::{Check, Rule, flat_schema};
-use crate::claude::{Event, Matcher, Subject, VERIFIED_RELEASE, alternatives, tool};
+use crate::claude::{Event, Matcher, Subject, VERIFIED_RELEASE, tool};
 use crate::doctor::Severity;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::never_run;
 use crate::doctor::finding::{Finding, quoted};
 use crate::doctor::matching::{self, Narrowing};
-use crate::text::nearest;
+use crate::text::{alternatives, nearest};
 
 pub(super) static RULE: Rule = Rule {
     name: "dead-matcher",
