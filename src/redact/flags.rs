@@ -27,6 +27,7 @@ const USAGES: &[Usage] = &[
     (&["redis-cli", "valkey-cli"], &["-a", "--pass"], Form::Argument),
     (&["sqlcmd", "zip", "unzip", "mosquitto_pub"], &["-P"], Form::Argument),
     (&["ldapsearch", "ldapmodify", "add-generic-password"], &["-w"], Form::Argument),
+    (&["ssh-keygen"], &["-N"], Form::Argument),
     (&["secret"], &["--body", "-b"], Form::Argument),
     (&["curl"], &["--user", "--proxy-user", "-u", "-su"], Form::Login),
     (&["http", "https", "xh"], &["--auth", "-a"], Form::Login),

@@ -53,10 +53,12 @@ pub fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut program = flags::Program::default();
     let mut previous = 0..0;
     while let Some(word) = next_word(text, previous.end) {
-        program.read(&text[previous.end..word.start], &text[word.clone()]);
+        let gap = &text[previous.end..word.start];
+        let word_before = if gap == " " { &text[previous] } else { "" };
+        program.read(gap, &text[word.clone()]);
         let secret = shapes::find(text, word.clone())
             .map(|shape| shape.range)
-            .or_else(|| names::value(text, word.clone(), &text[previous.clone()]))
+            .or_else(|| names::value(text, word.clone(), word_before))
             .or_else(|| program.password(text, word.clone()))
             .or_else(|| flags::piped_password(text, word.clone()));
         previous = match secret {

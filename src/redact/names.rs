@@ -14,7 +14,7 @@ pub enum Strength {
 }
 
 const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "sshpass"];
-const CERTAIN: &[&str] = &["secret", "token", "apikey", "authorization", "cookie"];
+const CERTAIN: &[&str] = &["secret", "token", "apikey", "authorization", "cookie", "bearer"];
 const POSSIBLE: &[&str] = &[
     "key",
     "pass",
@@ -74,9 +74,9 @@ pub fn strength(name: &str) -> Option<Strength> {
     } else if is_certain(last) || (is_variable && parts.clone().any(is_certain)) {
         Some(Strength::Certain)
     } else if is_one_of(last, POSSIBLE) || (is_variable && has(POSSIBLE)) {
-        let compound = is_variable && is_one_of(last, POSSIBLE) && last.len() < name.len();
+        let ends_variable = is_variable && is_one_of(last, POSSIBLE) && name != "PWD";
         let qualified = parts.clone().any(|part| part != last && is_one_of(part, QUALIFIERS));
-        match (has(HARMLESS), compound || qualified) {
+        match (has(HARMLESS), ends_variable || qualified) {
             (true, _) if !qualified => None,
             (_, true) => Some(Strength::Certain),
             (_, false) => Some(Strength::Possible),
@@ -121,7 +121,7 @@ fn assigned(text: &str, name: Range<usize>, sign: Range<usize>) -> Option<(Value
     }
     let value = values::literal(text, at)?;
     let before = text[..name.start].trim_end_matches([' ', '\t']);
-    let opens_line = before.is_empty() || before.ends_with(['\n', '"', '\'', '+', '-']);
+    let opens_line = before.is_empty() || before.ends_with(['\n', '\\', '"', '\'', '+', '-']);
     let after = &text[value.range.end..];
     let ends_line = after.is_empty() || after.starts_with(['\r', '\n', '"', '\'', '\\']);
     let is_cookie = text[name].eq_ignore_ascii_case("cookie");
@@ -144,16 +144,19 @@ fn flag_value(text: &str, at: usize) -> Option<Value> {
 fn spoken(text: &str, name: &str, previous: &str, at: usize) -> Option<Range<usize>> {
     let is_sql = name == "PASSWORD"
         || (name.eq_ignore_ascii_case("by") && previous.eq_ignore_ascii_case("identified"));
-    let is_set = is_one_of(previous, &["set", "setx", "setenv", "env"])
+    let is_set = (is_one_of(previous, &["set", "setx", "setenv", "env"])
+        || name.starts_with("_auth"))
         && strength(name) == Some(Strength::Certain);
     let is_told = name == "is" && strength(previous).is_some();
-    let is_labelled = ends_with_one_of(name, PASSWORDS) || name.eq_ignore_ascii_case("bearer");
-    if !(is_sql || is_set || is_told || is_labelled) {
+    let is_bearer = name.eq_ignore_ascii_case("bearer");
+    if !(is_sql || is_set || is_told || is_bearer || ends_with_one_of(name, PASSWORDS)) {
         return None;
     }
     let value = values::literal(text, at)?;
     let content = &text[value.range.clone()];
-    let evident = (is_sql && value.quoted) || (is_set && !content.starts_with('-'));
+    let evident = (is_sql && value.quoted)
+        || (is_set && !content.starts_with('-'))
+        || (is_bearer && content.len() >= 16);
     (evident || values::looks_generated(content)).then_some(value.range)
 }
 

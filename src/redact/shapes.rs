@@ -10,26 +10,29 @@ pub struct Shape {
     pub issued_as: Option<&'static str>,
 }
 
+/// What follows a prefix that nothing but a token has.
+const ANY: usize = 6;
+
 /// A prefix, the least that follows it, and what it is.
 const TOKENS: &[(&str, usize, &str)] = &[
-    ("sk-ant-", 8, "an Anthropic API key"),
+    ("sk-ant-", ANY, "an Anthropic API key"),
     ("sk-", 20, "an API key"),
-    ("sk_live_", 10, "a Stripe key"),
-    ("sk_test_", 10, "a Stripe key"),
-    ("rk_live_", 10, "a Stripe key"),
-    ("whsec_", 16, "a webhook signing secret"),
-    ("ghp_", 16, "a GitHub token"),
-    ("gho_", 16, "a GitHub token"),
-    ("ghu_", 16, "a GitHub token"),
-    ("ghs_", 16, "a GitHub token"),
-    ("ghr_", 16, "a GitHub token"),
-    ("github_pat_", 20, "a GitHub token"),
-    ("glpat-", 16, "a GitLab token"),
-    ("xoxb-", 10, "a Slack token"),
-    ("xoxp-", 10, "a Slack token"),
-    ("xoxa-", 10, "a Slack token"),
-    ("xoxr-", 10, "a Slack token"),
-    ("xoxs-", 10, "a Slack token"),
+    ("sk_live_", ANY, "a Stripe key"),
+    ("sk_test_", ANY, "a Stripe key"),
+    ("rk_live_", ANY, "a Stripe key"),
+    ("whsec_", ANY, "a webhook signing secret"),
+    ("ghp_", ANY, "a GitHub token"),
+    ("gho_", ANY, "a GitHub token"),
+    ("ghu_", ANY, "a GitHub token"),
+    ("ghs_", ANY, "a GitHub token"),
+    ("ghr_", ANY, "a GitHub token"),
+    ("github_pat_", ANY, "a GitHub token"),
+    ("glpat-", ANY, "a GitLab token"),
+    ("xoxb-", ANY, "a Slack token"),
+    ("xoxp-", ANY, "a Slack token"),
+    ("xoxa-", ANY, "a Slack token"),
+    ("xoxr-", ANY, "a Slack token"),
+    ("xoxs-", ANY, "a Slack token"),
     ("xapp-", 16, "a Slack token"),
     ("AKIA", 16, "an AWS access key"),
     ("ASIA", 16, "an AWS access key"),
@@ -100,8 +103,10 @@ fn token(text: &str, word: Range<usize>) -> Option<Shape> {
         || tail.split(['-', '_']).any(|part| {
             part.len() >= 16 || (part.len() >= 5 && part.bytes().any(|byte| byte.is_ascii_digit()))
         });
-    (tail.len() >= least && generated)
-        .then_some(Shape { range: start..end, issued_as: (tail.len() >= 16).then_some(kind) })
+    (tail.len() >= least && (generated || least == ANY)).then_some(Shape {
+        range: start..end,
+        issued_as: (generated && tail.len() >= 16).then_some(kind),
+    })
 }
 
 /// The body of a PEM private key, up to its `-----END` line or as far as it looks like one.

@@ -36,6 +36,9 @@ fn masks_what_is_between_the_marks() {
         "docker login -u me -p «hunter» registry.test",
         "echo '«hunter»' | docker login -u me --password-stdin; echo hi | cat",
         "PASSWORD='«$ecret»' run",
+        r#""HEADERS": "X-Api-Key: «abc»\nX-Other-Token: «def»""#,
+        "npm config set //registry.test/:_authToken «abc»; KEY=«abc» curl --oauth2-bearer «def»",
+        "«ghp_secret» «sk-ant-made-up-words» Bearer «abcdefghijklmnop»",
         "gh secret set NAME --body «abc»",
         "aws configure set aws_secret_access_key «abc»",
         "deploy --api-key «abc» --client-secret=«def»",
@@ -86,6 +89,7 @@ fn leaves_ordinary_text_alone() {
         "let token = lexer.next(); if token == other { auth::check(password) }",
         "npm_config_strict_peer_dependencies=true sk-learn-pipeline-tutorial-notes",
         "ssh://git@git.test:22/a.git https://a.test:8080/@scope/name",
+        "cat .env\nToken Bearer authentication",
         "AbstractSingletonProxyFactoryBeanV2Test",
         "/home/me/.claude/hooks/check-secret.sh: not found",
     ];
