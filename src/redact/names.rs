@@ -15,37 +15,16 @@ pub enum Strength {
 
 const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "sshpass"];
 const CERTAIN: &[&str] = &["secret", "token", "apikey", "authorization", "cookie", "bearer"];
+#[rustfmt::skip]
 const POSSIBLE: &[&str] = &[
-    "key",
-    "pass",
-    "pwd",
-    "pw",
-    "pat",
-    "auth",
-    "sig",
-    "signature",
-    "dsn",
-    "credential",
-    "credentials",
-    "cred",
-    "creds",
-    "keys",
-    "webhook",
+    "key", "pass", "pwd", "pw", "pat", "auth", "sig", "signature", "dsn", "credential",
+    "credentials", "cred", "creds", "keys", "webhook",
 ];
 /// Words that make a `key` or a `pass` certain.
+#[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
-    "api",
-    "access",
-    "secret",
-    "private",
-    "auth",
-    "license",
-    "encryption",
-    "signing",
-    "master",
-    "account",
-    "subscription",
-    "db",
+    "api", "access", "secret", "private", "auth", "license", "encryption", "signing", "master",
+    "account", "subscription", "db",
 ];
 /// Words that make a name say something about a secret, or name another kind of key.
 const HARMLESS: &[&str] = &[

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use super::end_of;
+use super::{MASK, end_of, is_word_byte};
 
 const SCHEMES: &[&str] = &["bearer ", "basic ", "token ", "bot ", "apikey ", "digest "];
+#[rustfmt::skip]
+const REFERENCES: &[&str] = &[
+    "${", "$(", "$env:", "{{", "`", "./", "../", "~/", "op://", "process.env", "os.environ", MASK,
+];
 const KEYWORDS: &[&str] = &[
     "true", "false", "null", "none", "nil", "yes", "no", "on", "off", "0", "1", "string", "str",
     "read", "write", "ask", "deny",
@@ -54,21 +58,7 @@ pub fn quote_at(text: &str, at: usize) -> Option<&'static str> {
 
 /// Whether `text` starts with something that only says where a secret is kept.
 pub fn is_reference(text: &str) -> bool {
-    let openers = [
-        "${",
-        "$(",
-        "$env:",
-        "{{",
-        "`",
-        super::MASK,
-        "./",
-        "../",
-        "~/",
-        "op://",
-        "process.env",
-        "os.environ",
-    ];
-    if openers.iter().any(|opener| text.starts_with(opener)) {
+    if REFERENCES.iter().any(|opener| text.starts_with(opener)) {
         return true;
     }
     let Some(rest) = text.strip_prefix(['$', '%', '<']) else {
@@ -123,7 +113,7 @@ fn bare_end(text: &str, start: usize) -> usize {
         let Some(after) = text[end..].strip_prefix('&') else {
             break;
         };
-        let name_end = end_of(after, 0, super::is_word_byte);
+        let name_end = end_of(after, 0, is_word_byte);
         if name_end == 0 || after[name_end..].starts_with('=') {
             break;
         }

@@ -26,6 +26,8 @@ pub struct EditedFile {
     /// With links resolved.
     pub path: PathBuf,
     pub relative: PathBuf,
+    /// In the checkout that holds the file, which need not be the one that Claude stands in.
+    pub project: Project,
 }
 
 impl Hook {
@@ -51,8 +53,10 @@ impl Hook {
         let named = self.payload.tool_input["file_path"].as_str()?;
         let path = self.payload.cwd.as_ref().unwrap_or(&self.host.start).join(named);
         let path = dunce::canonicalize(path).ok().filter(|path| path.is_file())?;
-        let relative = self.project.relative(&path)?.to_owned();
-        Some(EditedFile { path, relative })
+        let project =
+            Project::started_in(&self.host, self.scope, &self.project.start, path.parent()?);
+        let relative = project.relative(&path)?.to_owned();
+        Some(EditedFile { path, relative, project })
     }
 }
 

@@ -170,7 +170,7 @@ impl FileFilter {
 /// The start folder and the top of its project, both as they are in the main checkout.
 fn in_main_checkout(host: &Host) -> (PathBuf, PathBuf) {
     let start = &host.start;
-    if let Some(repository) = Repository::discover(start) {
+    if let Some(repository) = Repository::discover(start).filter(|found| found.root != host.home) {
         let (main, inside) = (repository.main_root(), start.strip_prefix(&repository.root));
         return (main.join(inside.unwrap_or(start)), main.to_owned());
     }

@@ -21,6 +21,7 @@ use super::answer::Answer;
 use super::check::CheckOptions;
 use super::globs::Globs;
 use super::hook::{EditedFile, Hook};
+use super::project::Project;
 use super::sections::{Section, seconds};
 use super::{scopes, task};
 use crate::platform;
@@ -120,7 +121,7 @@ fn lock(hook: &Hook, file: &Path) -> io::Result<File> {
 }
 
 fn format(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
-    let Hook { host, project, .. } = hook;
+    let (host, project) = (&hook.host, &file.project);
     let options =
         FormatterOptions::load(host, scope, &project.root).map_err(|error| error.to_string())?;
     let is_foreign = file.relative.iter().any(|part| NOT_OURS.iter().any(|name| part == *name));
@@ -137,12 +138,12 @@ fn format(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
             .map_err(|how| format!("`{}` {how}", own.run));
     }
     let Some(found) = detect::for_file(host, project, &file.path) else { return Ok(()) };
-    run_built_in(hook, &found, &file.path, timeout)
+    run_built_in(project, &found, &file.path, timeout)
         .map_err(|how| format!("`{}` {how}", found.name()))
 }
 
 fn run_built_in(
-    hook: &Hook,
+    project: &Project,
     found: &FoundFormatter,
     file: &Path,
     timeout: Duration,
@@ -150,10 +151,10 @@ fn run_built_in(
     let Some(program) = &found.program else { return Ok(()) };
     let mut command = Command::new(program);
     if found.name() == table::RUSTFMT {
-        return rustfmt::format(command, &hook.project, file, timeout);
+        return rustfmt::format(command, project, file, timeout);
     }
     let with_ignore_file = found.formatter.ignore_file.and_then(|name| {
-        hook.project.packages_around(file.parent()?).find(|folder| folder.join(name).is_file())
+        project.packages_around(file.parent()?).find(|folder| folder.join(name).is_file())
     });
     if found.name() == table::BLACK {
         command.args(black::exclusions(&found.folder));

@@ -7,21 +7,10 @@ use serde_json::{Map, Value};
 use crate::redact;
 
 /// Fields that hold what goes into a file, in Claude Code's tools and in common MCP servers.
+#[rustfmt::skip]
 const CONTENTS: &[&str] = &[
-    "content",
-    "contents",
-    "old_string",
-    "new_string",
-    "new_source",
-    "edits",
-    "file_text",
-    "old_str",
-    "new_str",
-    "oldText",
-    "newText",
-    "patch",
-    "diff",
-    "plan",
+    "content", "contents", "old_string", "new_string", "new_source", "edits", "file_text",
+    "old_str", "new_str", "oldText", "newText", "patch", "diff", "plan",
 ];
 const COMMAND_BYTES: usize = 2000;
 const TEXT_BYTES: usize = 500;

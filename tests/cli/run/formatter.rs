@@ -107,8 +107,10 @@ fn follows_claude_into_a_worktree() {
     stand_in(&sandbox, "project/node_modules/.bin/prettier");
     for tree in ["project/.claude/worktrees/a", "beside"] {
         sandbox.git(&["worktree", "add", "-q", sandbox.path(tree).to_str().unwrap()]);
-        sandbox.cd(tree);
-        assert_eq!(after_editing(&sandbox, "formatter", &format!("{tree}/a.ts"))[1], tree);
+        for folder in [tree, "project"] {
+            sandbox.cd(folder);
+            assert_eq!(after_editing(&sandbox, "formatter", &format!("{tree}/a.ts"))[1], tree);
+        }
     }
 }
 
