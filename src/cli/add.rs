@@ -1,19 +1,21 @@
 //! `hookman add`: templates, or a hook of one's own.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use serde_json::{Map, json};
 
 use super::change::{self, Consent};
+use super::vet::vet;
 use super::{installed, style};
 use crate::catalog::Template;
-use crate::claude::Event;
+use crate::claude::{EVENTS, Event, VERIFIED_RELEASE};
 use crate::edit::Plan;
 use crate::host::Host;
 use crate::install::{self, Entry, Target};
 use crate::scope::Scope;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,15 +70,22 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
             &wanted.collect::<Result<Vec<_>>>()?,
         );
     };
-    if let (None, Some(meant)) = (Event::named(event), Event::nearest(event)) {
-        bail!("`{event}` is not an event; did you mean `{}`?", meant.name);
+    match (Event::named(event), Event::nearest(event)) {
+        (Some(_), _) => {}
+        (None, Some(meant)) => bail!("`{event}` is not an event; did you mean `{}`?", meant.name),
+        (None, None) => {
+            let events = text::series(EVENTS.iter().map(|event| event.name));
+            bail!(
+                "`{event}` is not an event in Claude Code {VERIFIED_RELEASE}, which has {events}"
+            );
+        }
     }
     let target = Target::new(host, args.scope);
     installed::announce(&target);
-    let (command, script) = install::portable_command(&target, &args.command)?;
+    let (command, scripts) = install::portable_command(&target, &args.command)?;
     let entry = entry(args, event, command);
     let title = format!("add --event {event}");
-    let build = || plan(&target, &entry, script.as_deref());
+    let build = || plan(&target, &entry, &scripts);
     Ok(change::propose(&mut style::stdout(), host, args.consent, &title, build)?.into())
 }
 
@@ -92,12 +101,13 @@ fn entry(args: &Args, event: &str, command: String) -> Entry {
     Entry { event: event.to_owned(), group: Map::from_iter(group), handler }
 }
 
-fn plan(target: &Target, entry: &Entry, script: Option<&Path>) -> Result<Plan> {
+fn plan(target: &Target, entry: &Entry, scripts: &[PathBuf]) -> Result<Plan> {
     let mut plan = Plan::default();
-    if let Some(script) = script {
+    for script in scripts {
         install::make_runnable(&mut plan, target, script)?;
     }
     install::add_own(&mut plan, target, entry)?;
     install::ensure_accepted(&mut plan, [target])?;
+    vet(&mut plan, target)?;
     Ok(plan)
 }

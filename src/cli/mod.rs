@@ -17,6 +17,7 @@ mod test;
 mod undo;
 mod uninstall;
 mod update;
+mod vet;
 mod view;
 
 use std::ffi::OsString;

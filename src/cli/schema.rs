@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use crate::{guard, runtime};
+use crate::{doctor, guard, runtime};
 
 /// Options for hookman and its templates.
 #[derive(JsonSchema)]
@@ -12,6 +12,7 @@ use crate::{guard, runtime};
 #[expect(dead_code, reason = "only its schema is used")]
 struct OptionsFile {
     guard: Option<guard::Options>,
+    doctor: Option<doctor::Options>,
     #[schemars(flatten)]
     templates: runtime::TemplateOptions,
 }

@@ -46,9 +46,9 @@ pub fn spell(target: &Target, path: &Path) -> Result<String> {
     })
 }
 
-/// The command for a hook of the user's own, and the script it starts directly, if any.
+/// The command for a hook of the user's own, and the scripts it starts directly.
 /// One word is shell text; several are a program and its arguments.
-pub fn portable_command(target: &Target, words: &[String]) -> Result<(String, Option<PathBuf>)> {
+pub fn portable_command(target: &Target, words: &[String]) -> Result<(String, Vec<PathBuf>)> {
     let mut from = target.clone();
     from.scope = Scope::Project;
     let command = match words {
@@ -56,8 +56,8 @@ pub fn portable_command(target: &Target, words: &[String]) -> Result<(String, Op
         words => words.iter().map(|word| quote_argument(word)).collect::<Vec<_>>().join(" "),
     };
     let scripts = scripts_in(&from, &command, &target.host.start);
-    let program = scripts.iter().find(|word| word.is_program).map(|word| word.path.clone());
-    Ok((respell(target, &command, &scripts)?, program))
+    let programs = scripts.iter().filter(|word| word.is_program).map(|word| word.path.clone());
+    Ok((respell(target, &command, &scripts)?, programs.collect()))
 }
 
 /// `command`, written for `from`, with its scripts spelt for `to`.

@@ -107,6 +107,7 @@ fn what_would_not_work_is_refused() {
     for (words, message) in [
         ("add gaurd", "did you mean `guard`?"),
         ("add --event pretooluse -- true", "did you mean `PreToolUse`?"),
+        ("add --event PreCommit -- true", "which has SessionStart"),
         ("add --event Stop -- ./absent.sh", "missing-script"),
         ("add --event PreToolUse --matcher bash -- true", "dead-matcher"),
         ("add --event PreToolUse --matcher *.ts -- true", "dead-matcher"),

@@ -37,7 +37,7 @@ fn all_four_hooks_work(sandbox: &Sandbox, checkout: &str) {
     let refused: Vec<_> = session.results.iter().map(|result| result.is_error).collect();
     assert_eq!(refused, [false, true, true, false], "{:?}", session.results);
     assert!(
-        session.results[1..3].iter().all(|result| result.text.contains("hookman")),
+        session.results[1..3].iter().all(|result| result.text.contains("hookman guard")),
         "{:?}",
         session.results
     );
@@ -77,8 +77,9 @@ fn a_shared_install_works() {
 
 #[test]
 fn a_user_install_works_with_a_bare_path() {
-    let sandbox = installed("user");
+    let sandbox = rust_project();
     std::fs::remove_file(sandbox.path("bin/hookman")).unwrap();
+    sandbox.agree("init --scope user").exits(0);
     all_four_hooks_work(&sandbox, "project");
 }
 
@@ -92,7 +93,7 @@ fn a_local_install_works_from_a_subfolder() {
 #[test]
 fn a_local_install_works_from_a_linked_worktree() {
     let mut sandbox = installed("local");
-    sandbox.git(&["worktree", "add", "-q", "../side branch"]);
+    sandbox.git(&["worktree", "add", "-q", "-b", "side", "../side branch"]);
     sandbox.cd("side branch");
     all_four_hooks_work(&sandbox, "side branch");
 }
