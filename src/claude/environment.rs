@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
+use super::discover::plugins_folder;
 use super::{HookSet, Owner, Source, SourceKind};
 use crate::json::Kind;
 use crate::scope::Scope;
@@ -34,7 +35,7 @@ impl HookSet {
         env.insert("CLAUDE_PROJECT_DIR".into(), self.host.start.clone().into());
         if let Some(plugin) = source.plugin() {
             let name = plugin.id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-            let data = self.host.config_dir.join("plugins").join("data").join(name);
+            let data = plugins_folder(&self.host).join("data").join(name);
             env.insert("CLAUDE_PLUGIN_ROOT".into(), plugin.root.clone().into());
             env.insert("CLAUDE_PLUGIN_DATA".into(), data.into());
         } else if let (SourceKind::Skill(_), Some(folder)) = (&source.kind, source.path.parent()) {

@@ -102,7 +102,7 @@ pub static EVENTS: [Event; 35] = {
         event("Notification", "when Claude Code notifies you", Any("notification_type", NOTIFICATIONS), Nothing),
         event("Stop", "when Claude finishes a turn", None, Stops("Claude keeps working")),
         event("StopFailure", "when an API error ends a turn", OneOf("error", API_ERRORS), Nothing),
-        event("Interrupt", "when a turn is interrupted", Any("source", &["user"]), Nothing),
+        event("Interrupt", "when a turn is interrupted", OneOf("source", &["user", "session", "system"]), Nothing),
         event("PreCompact", "before compaction", OneOf("trigger", &["manual", "auto"]), Stops("the conversation is not compacted")),
         event("PostCompact", "after compaction", OneOf("trigger", &["manual", "auto"]), Nothing),
         event("PreModelSwitch", "before the model changes", Any("to_model", &["claude-sonnet-5"]), Stops("the model is not switched")),

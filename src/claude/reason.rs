@@ -31,6 +31,8 @@ pub enum Reason {
         by: usize,
     },
     SwitchedOff(Switch),
+    /// This environment variable turns it off.
+    Mode(&'static str),
     /// Its event does not run handlers of its type.
     UnsupportedHandler,
     /// It names this variable, which only a plugin's hooks may use.
@@ -100,6 +102,7 @@ impl HookSet {
                 let place = self.place(&self.sources[switch.source], &switch.span);
                 format!("switched off by `{}` at {place}", switch.key)
             }
+            Reason::Mode(variable) => format!("switched off by `{variable}` in the environment"),
             Reason::UnsupportedHandler => {
                 let kind = hook.text("type").unwrap_or_default();
                 format!("{} does not run `{kind}` hooks", hook.event_name)

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::discover::{Finder, Inputs};
-use super::switches::Switches;
+use super::switches::{self, Switches};
 use super::{Hook, Loss, Plugin, Reason, Source, SourceKind, entries, hook};
 use crate::host::Host;
 
@@ -82,6 +82,8 @@ impl HookSet {
                 .filter_map(|(source, reason)| Some((source.plugin()?, reason?)))
                 .collect();
         let switches = Switches::read(&self.sources);
+        let modes: Vec<_> =
+            self.sources.iter().map(|it| switches::mode_against(it, &self.host)).collect();
         let replaced = self.replaced_by_marketplace();
         for (hook, replaced) in self.hooks.iter_mut().zip(replaced) {
             let source = &self.sources[hook.source];
@@ -91,7 +93,8 @@ impl HookSet {
                 .or_else(|| broken_plugins.get(source.plugin()?).cloned())
                 .or_else(|| refusal.clone())
                 .or(replaced)
-                .or_else(|| hook.switched_off.clone().map(Reason::SwitchedOff));
+                .or_else(|| hook.switched_off.clone().map(Reason::SwitchedOff))
+                .or_else(|| modes[hook.source].map(Reason::Mode));
         }
     }
 

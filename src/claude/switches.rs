@@ -1,6 +1,7 @@
 //! The settings that turn hooks off in bulk.
 
 use super::{HandlerType, Hook, Owner, Source, SourceKind, url};
+use crate::host::Host;
 use crate::json::{Kind, Node};
 use crate::scope::Scope;
 use crate::text::Span;
@@ -72,6 +73,17 @@ impl<'a> Switches<'a> {
         let address = hook.text("url").filter(|_| hook.kind() == Some(HandlerType::Http))?;
         (!patterns.iter().any(|pattern| url::is_allowed_by(pattern, address))).then_some(switch)
     }
+}
+
+/// The variable, if one is set, that starts Claude Code without the hooks of `source`.
+pub(super) fn mode_against(source: &Source, host: &Host) -> Option<&'static str> {
+    let is_set = |name: &&str| {
+        host.var(name).is_some_and(|value| {
+            ["1", "true", "yes", "on"].iter().any(|it| value.eq_ignore_ascii_case(it))
+        })
+    };
+    let safe_mode = (source.owner != Owner::Managed).then_some("CLAUDE_CODE_SAFE_MODE");
+    ["CLAUDE_CODE_SIMPLE"].into_iter().chain(safe_mode).find(is_set)
 }
 
 fn is_on(value: &Node) -> bool {

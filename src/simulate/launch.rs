@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Run, Stage};
 use crate::claude::{Answer, Ending, Hook, Reason, Slip};
-use crate::{platform, process};
+use crate::{platform, process, redact};
 
 /// What the exec form replaces when it is written as `${NAME}`.
 const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
@@ -15,14 +15,18 @@ const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CL
 /// The events whose hooks can export variables to later Bash calls.
 const EXPORTING_EVENTS: [&str; 4] = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
 
+/// A shorter value is too likely to occur by chance.
+const MIN_SECRET_LENGTH: usize = 8;
+
 pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -> Run<'a> {
     let event = stage.payload.call.event;
     let own_timeout = hook.timeout().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let timeout = own_timeout.unwrap_or(event.default_timeout());
+    let env = stage.set.env(stage.set.source(hook));
     let outcome = match obstacle {
         Some(reason) => Err(stage.set.explain(hook, &reason)),
         None => {
-            let mut command = command(stage, hook);
+            let mut command = command(stage, hook, &env);
             let input = stage.payload.text_for(hook);
             process::run(&mut command, input.as_bytes(), timeout)
                 .map_err(|error| format!("`{}`: {}", command.get_program().display(), error.kind()))
@@ -33,8 +37,11 @@ pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -
         Ok(done) if done.timed_out() => (Ending::TimedOut, done),
         Ok(done) => (done.code().map_or(Ending::Signal, Ending::Exit), done),
     };
-    let [stdout, stderr] =
-        [done.stdout, done.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+    let secrets = secret_values(&env);
+    let [stdout, stderr] = [done.stdout, done.stderr].map(|bytes| {
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        secrets.iter().fold(text, |text, secret| text.replace(secret, redact::MASK))
+    });
     let mut answer = Answer::read(event, hook, &ending, &stdout, &stderr);
     if !hook.is_async() && ending != Ending::TimedOut {
         answer.slips.extend(Slip::of_duration(event, done.elapsed));
@@ -42,11 +49,10 @@ pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -
     Run { hook, ending, stdout, stderr, elapsed: done.elapsed, answer }
 }
 
-fn command(stage: &Stage, hook: &Hook) -> Command {
-    let env = stage.set.env(stage.set.source(hook));
+fn command(stage: &Stage, hook: &Hook, env: &BTreeMap<String, OsString>) -> Command {
     let text = hook.command().unwrap_or_default();
     let (program, args) = match hook.args() {
-        Some(args) => (filled(text, &env), args.iter().map(|arg| filled(arg, &env)).collect()),
+        Some(args) => (filled(text, env), args.iter().map(|arg| filled(arg, env)).collect()),
         None if hook.text("shell") == Some("powershell") => {
             let args = ["-NoProfile", "-NonInteractive", "-Command", text];
             ("pwsh".to_owned(), args.map(str::to_owned).to_vec())
@@ -54,7 +60,7 @@ fn command(stage: &Stage, hook: &Hook) -> Command {
         None => (platform::SHELL.to_owned(), vec!["-c".to_owned(), text.to_owned()]),
     };
     let mut command = Command::new(program);
-    command.args(args).current_dir(stage.folder).envs(&env);
+    command.args(args).current_dir(stage.folder).envs(env);
     command.env("CLAUDECODE", "1").env("HOOKMAN_TEST", "1");
     command.env("CLAUDE_CODE_SESSION_ID", stage.payload.json["session_id"].as_str().unwrap_or(""));
     // Inherited from a session that runs `hookman test`, it would let a hook change that session.
@@ -63,6 +69,16 @@ fn command(stage: &Stage, hook: &Hook) -> Command {
         command.env("CLAUDE_ENV_FILE", stage.scratch.join(format!("{}.sh", hook.id)));
     }
     command
+}
+
+/// The values of variables such as `API_KEY`, which a hook may print with nothing to tell them by.
+fn secret_values(env: &BTreeMap<String, OsString>) -> Vec<String> {
+    let added = env.iter().map(|(name, value)| (name.into(), value.clone()));
+    let secret = std::env::vars_os()
+        .chain(added)
+        .filter(|(name, _)| redact::is_secret_name(&name.to_string_lossy()));
+    let values = secret.filter_map(|(_, value)| value.into_string().ok());
+    values.filter(|value| value.len() >= MIN_SECRET_LENGTH).collect()
 }
 
 fn filled(text: &str, env: &BTreeMap<String, OsString>) -> String {

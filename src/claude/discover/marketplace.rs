@@ -1,17 +1,41 @@
 //! Claude Code's records of marketplaces and of what was installed from them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::record;
+use crate::claude::{Owner, Source};
+use crate::json::Node;
 
 /// `installed_plugins.json`: each plugin's installs, by id.
 #[derive(Default, Deserialize)]
 pub(super) struct Installed {
-    pub plugins: BTreeMap<String, Vec<Install>>,
+    plugins: HashMap<String, Installs>,
+}
+
+/// The first version of the file had one install for each plugin.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Installs {
+    Many(Vec<Install>),
+    One(Install),
+}
+
+impl Installed {
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.plugins.keys().map(String::as_str)
+    }
+
+    pub fn of(&self, id: &str) -> &[Install] {
+        match self.plugins.get(id) {
+            Some(Installs::Many(installs)) => installs,
+            Some(Installs::One(install)) => std::slice::from_ref(install),
+            None => &[],
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -32,6 +56,8 @@ pub(super) struct Location {
 
 pub(super) struct Marketplace {
     pub file: PathBuf,
+    /// Where it came from, as managed settings would name it.
+    pub origin: Value,
     /// Set when its plugins run from where they are, not from a copy.
     folder: Option<PathBuf>,
     /// By name, each with its index in the file.
@@ -69,16 +95,51 @@ impl Marketplace {
             entries: entries.map(|(index, entry)| (entry.name.clone(), (index, entry))).collect(),
             folder: file.ancestors().nth(2).filter(|_| is_local).map(Path::to_owned),
             file,
+            origin: location.source.clone(),
         })
     }
 
-    pub fn entry(&self, name: &str) -> Option<&(usize, Entry)> {
-        self.entries.get(name)
+    pub fn listing(&self, name: &str) -> Option<Listing<'_>> {
+        let (index, entry) = self.entries.get(name)?;
+        Some(Listing { marketplace: self, index: *index, entry })
     }
+}
 
+/// A plugin's entry in its marketplace.
+pub(super) struct Listing<'a> {
+    pub marketplace: &'a Marketplace,
+    pub index: usize,
+    pub entry: &'a Entry,
+}
+
+impl Listing<'_> {
     /// Where a plugin of a directory marketplace runs from, installed or not.
-    pub fn source_folder(&self, entry: &Entry) -> Option<PathBuf> {
-        let folder = self.folder.as_ref()?.join(entry.source.as_str()?);
+    pub fn source_folder(&self) -> Option<PathBuf> {
+        let folder = self.marketplace.folder.as_ref()?.join(self.entry.source.as_str()?);
         Some(folder.components().collect())
     }
+}
+
+/// Whether managed settings certainly forbid plugins from `origin`. An entry that names origins by
+/// a pattern is given the benefit of the doubt.
+pub(super) fn is_barred(origin: &Value, settings: &[Source]) -> bool {
+    let list = |keys: &[&str]| {
+        let managed = settings.iter().rev().filter(|source| source.owner == Owner::Managed);
+        let mut lists =
+            managed.flat_map(|source| keys.iter().filter_map(|key| source.setting(key)));
+        lists
+            .find(|list| list.is_array())
+            .map(|list| list.items().iter().map(Node::to_value).collect::<Vec<_>>())
+    };
+    let names_origin = |entry: &Value| {
+        entry
+            .as_object()
+            .is_some_and(|fields| fields.iter().all(|(key, value)| origin[key] == *value))
+    };
+    let is_pattern =
+        |entry: &Value| entry.to_string().contains("Pattern") || entry.to_string().contains('*');
+    let allowed = list(&["strictKnownMarketplaces", "allowedMarketplaces"]);
+    list(&["blockedMarketplaces"]).is_some_and(|blocked| blocked.iter().any(names_origin))
+        || allowed
+            .is_some_and(|allowed| !allowed.iter().any(|it| names_origin(it) || is_pattern(it)))
 }

@@ -1,6 +1,7 @@
 //! Finding and reading the files that hooks are written in.
 
 mod frontmatter;
+mod manifest;
 mod marketplace;
 mod plugins;
 mod settings;
@@ -87,6 +88,12 @@ impl<'a> Finder<'a> {
         };
         self.inputs.managed_dir.clone().unwrap_or_else(|| system.into())
     }
+}
+
+/// Where Claude Code keeps its plugins and its records of them.
+pub(super) fn plugins_folder(host: &Host) -> PathBuf {
+    let moved = host.var("CLAUDE_CODE_PLUGIN_CACHE_DIR");
+    moved.map_or_else(|| host.config_dir.join("plugins"), |folder| host.start.join(folder))
 }
 
 /// What a folder holds, by name, less hidden files.

@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use super::{Listing, Row};
 use crate::claude::{HookSet, Source};
-use crate::cli::view::{self, hook::Record};
-use crate::redact;
+use crate::cli::view::{self, hook::Record, masked};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -36,7 +35,7 @@ struct HookRecord<'a> {
     hook: Record<'a>,
     runs: bool,
     reason: Option<String>,
-    cannot_start: Option<Cow<'a, str>>,
+    cannot_start: Option<String>,
 }
 
 pub(super) fn write(out: &mut impl Write, listing: &Listing) -> Result<()> {
@@ -61,7 +60,7 @@ fn source_record((source, hooks): (&Source, usize)) -> SourceRecord<'_> {
             (_, _, Some(_)) => "rejected",
             _ => "loaded",
         },
-        reason: rejection.map(|fault| redact::mask(&source.describe(fault)).into_owned()),
+        reason: rejection.map(|fault| masked(&source.describe(fault))),
         hooks,
     }
 }
@@ -71,7 +70,7 @@ fn hook_record<'a>(set: &'a HookSet, row: &'a Row) -> HookRecord<'a> {
     HookRecord {
         hook: Record::new(set, row.hook),
         runs: reason.is_none(),
-        reason: reason.map(|reason| redact::mask(&reason).into_owned()),
-        cannot_start: row.cannot_start.as_deref().map(redact::mask),
+        reason: reason.map(|reason| masked(&reason)),
+        cannot_start: row.cannot_start.as_deref().map(masked),
     }
 }

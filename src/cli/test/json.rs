@@ -9,8 +9,7 @@ use serde_json::Value;
 use super::{decision_name, explain_skip, result};
 use crate::claude::{Answer, Ending, HookSet};
 use crate::cli::view::hook::Record;
-use crate::cli::view::write_json;
-use crate::redact;
+use crate::cli::view::{masked, masked_value, write_json};
 use crate::simulate::{Run, Trial};
 
 #[derive(Serialize)]
@@ -80,22 +79,5 @@ fn run_record<'a>(set: &'a HookSet, run: &Run<'a>) -> RunRecord<'a> {
         decision: decision_name(run.answer.decision),
         updated_input: run.answer.updated_input.as_ref().map(masked_value),
         warnings: run.answer.slips.iter().map(|slip| masked(&slip.to_string())).collect(),
-    }
-}
-
-fn masked(text: &str) -> String {
-    redact::mask(text).into_owned()
-}
-
-fn masked_value(value: &Value) -> Value {
-    let member = |(key, value): (&String, &Value)| {
-        let is_secret = value.is_string() && redact::is_secret_name(key);
-        (key.clone(), if is_secret { redact::MASK.into() } else { masked_value(value) })
-    };
-    match value {
-        Value::String(text) => masked(text).into(),
-        Value::Array(items) => items.iter().map(masked_value).collect(),
-        Value::Object(members) => members.iter().map(member).collect(),
-        other => other.clone(),
     }
 }

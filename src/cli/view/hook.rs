@@ -7,6 +7,7 @@ use anstyle::Style;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::{masked, masked_value};
 use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
 use crate::cli::style::{self, BOLD, DIM, paint, shown};
 use crate::host::Host;
@@ -165,12 +166,15 @@ impl<'a> Record<'a> {
         Self {
             id: &hook.id,
             event: hook.event.map_or(&hook.event_name, |event| event.name),
-            matcher: hook.written_matcher.as_ref().map_or(Value::Null, |node| node.to_value()),
+            matcher: hook
+                .written_matcher
+                .as_ref()
+                .map_or(Value::Null, |node| masked_value(&node.to_value())),
             r#if: hook.filter().map(redact::mask),
             r#type: hook.text("type").or(hook.kind().map(HandlerType::name)),
             command: hook.command().map(redact::mask),
             args: hook.args().map(|args| masked_words(&args)),
-            action: redact::mask(&hook.action()).into_owned(),
+            action: masked(&hook.action()),
             timeout: hook.timeout().and(hook.handler.get("timeout")).map(|node| node.to_value()),
             r#async: hook.is_async(),
             scope: source.scope_name(),

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::claude::{HookSet, Inputs};
 use crate::host::Host;
+use crate::redact;
 use crate::text::is_unprintable;
 
 #[derive(clap::Args)]
@@ -61,4 +63,21 @@ pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
         written = at + found.len_utf8();
     }
     Ok(writeln!(out, "{}", &json[written..])?)
+}
+
+pub fn masked(text: &str) -> String {
+    redact::mask(text).into_owned()
+}
+
+pub fn masked_value(value: &Value) -> Value {
+    let member = |(key, value): (&String, &Value)| {
+        let is_secret = value.is_string() && redact::is_secret_name(key);
+        (key.clone(), if is_secret { redact::MASK.into() } else { masked_value(value) })
+    };
+    match value {
+        Value::String(text) => masked(text).into(),
+        Value::Array(items) => items.iter().map(masked_value).collect(),
+        Value::Object(members) => members.iter().map(member).collect(),
+        other => other.clone(),
+    }
 }

@@ -1,24 +1,33 @@
 //! Walks a source's tree, collecting its hooks and what is wrong with them.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+mod groups;
 
-use super::{
-    Event, Fault, FaultKind, HandlerType, Hook, Loss, Matcher, Owner, Reason, Source, SourceKind,
-    Step, handler, parked,
-};
+use std::collections::HashMap;
+
+use super::{Event, Fault, FaultKind, Hook, Loss, Owner, Reason, Source, SourceKind, Step, parked};
 use crate::json::{Kind, Member, Node};
 use crate::text::Span;
+
+/// Every hook is shown with what stands above it, so a small file could make endless output.
+const MAX_REPEATED_BYTES: usize = 32 << 20;
 
 /// Adds the faults of `source`'s entries to it, and returns its hooks.
 pub(super) fn read(source: &mut Source, index: usize) -> Vec<Hook> {
     let mut faults = std::mem::take(&mut source.faults);
-    let mut reader =
-        Reader { source, index, faults: &mut faults, hooks: Vec::new(), path: Vec::new() };
+    let (hooks, path) = Default::default();
+    let mut reader = Reader { source, index, faults: &mut faults, hooks, path, repeated: 0 };
     if let Some(tree) = &source.tree {
         reader.file(tree);
     }
-    let hooks = reader.hooks;
+    let Reader { mut hooks, repeated, .. } = reader;
+    if repeated > MAX_REPEATED_BYTES {
+        let cause = format!(
+            "its matchers and keys come to over {} MiB, counted once for each hook",
+            MAX_REPEATED_BYTES >> 20
+        );
+        faults = vec![Fault::new(FaultKind::Unreadable(cause), &(0..0), Loss::File)];
+        hooks.clear();
+    }
     source.faults = faults;
     hooks
 }
@@ -29,6 +38,8 @@ struct Reader<'a> {
     faults: &'a mut Vec<Fault>,
     hooks: Vec<Hook>,
     path: Vec<Step>,
+    /// The bytes of keys and matchers above the hooks so far.
+    repeated: usize,
 }
 
 /// What stands above the part being read.
@@ -146,112 +157,6 @@ impl<'a> Reader<'a> {
         self.members(node, above, Self::search_member);
     }
 
-    /// An array of groups, or a lone one where the array should be.
-    fn groups(&mut self, node: &'a Node, above: &Above<'a>) {
-        if node.as_str().is_some() {
-            self.push(node, node, &(None, Matcher::All), above);
-        } else if node.get("hooks").is_some() || HandlerType::of(node).is_some() {
-            self.group(node, above);
-        }
-        self.items(node, |reader, group| reader.group(group, above));
-    }
-
-    fn group(&mut self, group: &'a Node, above: &Above<'a>) {
-        let mut above = above.clone();
-        if let Some(event) = group.get("event").filter(|_| above.event_name.is_empty()) {
-            above.event_name = event.as_str().unwrap_or_default();
-            above.event_span = event.span.clone();
-        }
-        if !group.is_object() {
-            self.lose(&mut above, FaultKind::GroupNotObject, &group.span, Loss::Group);
-            return self.groups(group, &above);
-        }
-        let is_flat = HandlerType::of(group).is_some();
-        match group.get("hooks") {
-            Some(hooks) if hooks.is_array() => {}
-            None if is_flat => {
-                self.lose(&mut above, FaultKind::FlatEntry, &group.span, Loss::Group)
-            }
-            hooks => {
-                let span = &hooks.unwrap_or(group).span;
-                self.lose(&mut above, FaultKind::HandlersNotArray, span, Loss::Group);
-            }
-        }
-        let matcher = self.matcher(group, &mut above);
-        if is_flat {
-            let mut above = Above { is_gate: false, ..above.clone() };
-            if group.get("hooks").is_some() {
-                self.lose(&mut above, FaultKind::FlatEntry, &group.span, Loss::Handler);
-            }
-            self.push(group, group, &matcher, &above);
-        }
-        self.members(group, &above, |reader, member, above| match member.key.as_str() {
-            "hooks" => reader.handlers(&member.value, group, &matcher, above),
-            "matcher" => {}
-            "hookman" if reader.source.kind == SourceKind::Disabled => {}
-            _ if is_flat => {}
-            key => {
-                let unknown = FaultKind::UnknownField(key.to_owned());
-                reader.note(above, Fault::new(unknown, &member.key_span, Loss::Nothing));
-            }
-        });
-    }
-
-    fn matcher(&mut self, group: &Node, above: &mut Above<'a>) -> GroupMatcher {
-        let Some(written) = group.get("matcher") else { return (None, Matcher::All) };
-        if written.as_str().is_none() {
-            self.lose(above, FaultKind::MatcherNotString, &written.span, Loss::Group);
-        }
-        let matcher = Matcher::parse(written.as_str().unwrap_or_default(), self.event(above));
-        if let Matcher::Invalid(cause) = &matcher {
-            let invalid = FaultKind::InvalidRegex(cause.clone());
-            let reason = self.note(above, Fault::new(invalid, &written.span, Loss::Group));
-            above.lost = above.lost.take().or(reason);
-        }
-        (Some(Arc::new(written.clone())), matcher)
-    }
-
-    fn handlers(
-        &mut self,
-        list: &'a Node,
-        group: &Node,
-        matcher: &GroupMatcher,
-        above: &Above<'a>,
-    ) {
-        let read = |reader: &mut Self, handler: &'a Node| {
-            let mut above = above.clone();
-            for (kind, span) in handler::faults(handler) {
-                if matches!(kind, FaultKind::UnknownField(_)) {
-                    reader.note(&above, Fault::new(kind, &span, Loss::Nothing));
-                } else {
-                    reader.lose(&mut above, kind, &span, Loss::Handler);
-                }
-            }
-            reader.push(handler, group, matcher, &above);
-        };
-        match list.kind {
-            Kind::Object(_) | Kind::String(_) => read(self, list),
-            _ => self.items(list, read),
-        }
-    }
-
-    fn push(&mut self, handler: &Node, group: &Node, matcher: &GroupMatcher, above: &Above<'a>) {
-        self.hooks.push(Hook {
-            id: String::new(),
-            source: self.index,
-            event_name: above.event_name.to_owned(),
-            event: self.event(above),
-            event_span: above.event_span.clone(),
-            group_span: group.span.clone(),
-            written_matcher: matcher.0.clone(),
-            matcher: matcher.1.clone(),
-            handler: handler.clone(),
-            path: self.path.clone(),
-            unloaded: above.lost.clone(),
-            switched_off: None,
-        });
-    }
-
     fn event(&self, above: &Above) -> Option<&'static Event> {
         match (&self.source.kind, above.event_name) {
             (SourceKind::Agent(_), "Stop") => Event::named("SubagentStop"),
@@ -302,9 +207,6 @@ impl<'a> Reader<'a> {
         }
     }
 }
-
-/// A group's matcher, as written and as read.
-type GroupMatcher = (Option<Arc<Node>>, Matcher);
 
 impl<'a> Above<'a> {
     fn under(&self, event: &'a Member) -> Self {
