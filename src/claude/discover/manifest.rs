@@ -32,7 +32,7 @@ pub(super) fn manifest_path(root: &Path) -> PathBuf {
 }
 
 /// The value of a manifest's key, or its items if it is a list.
-fn paths<'a>(manifest: &'a Node, key: &str) -> &'a [Node] {
+fn listed<'a>(manifest: &'a Node, key: &str) -> &'a [Node] {
     match manifest.get(key) {
         Some(list) if list.is_array() => list.items(),
         value => value.map_or(&[], std::slice::from_ref),

@@ -1,0 +1,161 @@
+//! `hookman list`.
+
+mod calls;
+mod input;
+mod sources;
+
+use serde_json::{Value, json};
+use snapbox::{assert_data_eq, str};
+
+use crate::support::{Run, Sandbox};
+
+pub const USER: &str = "home/.claude/settings.json";
+pub const PROJECT: &str = "project/.claude/settings.json";
+pub const LOCAL: &str = "project/.claude/settings.local.json";
+
+pub fn command(text: &str) -> Value {
+    json!({"type": "command", "command": text})
+}
+
+/// Settings with one group.
+pub fn settings(event: &str, matcher: &str, handlers: &[Value]) -> Value {
+    json!({"hooks": {event: [{"matcher": matcher, "hooks": handlers}]}})
+}
+
+pub fn project_with(settings: &Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_json(PROJECT, settings);
+    sandbox
+}
+
+/// Runs a command with the sandbox's managed settings in place of the machine's.
+pub fn viewing(sandbox: &Sandbox, args: &[&str]) -> Run {
+    let managed = sandbox.path("managed");
+    sandbox.hookman(&[args, &["--managed-dir", managed.to_str().unwrap()]].concat())
+}
+
+fn list(sandbox: &Sandbox, args: &[&str]) -> Run {
+    viewing(sandbox, &[&["list"], args].concat())
+}
+
+fn hooks(sandbox: &Sandbox, args: &[&str]) -> Vec<Value> {
+    let report = list(sandbox, &[&["--format", "json"], args].concat()).exits(0).json();
+    report["hooks"].as_array().unwrap().clone()
+}
+
+/// Why the only hook does not run.
+#[track_caller]
+fn reason(sandbox: &Sandbox, args: &[&str]) -> String {
+    let [hook] = &hooks(sandbox, args)[..] else { panic!("not exactly one hook") };
+    assert_eq!(hook["runs"], false, "{hook}");
+    hook["reason"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn shows_hooks_by_event_and_matcher() {
+    let guard = json!({"type": "command", "command": "true", "timeout": 5, "onFailure": "block"});
+    let sandbox = project_with(&json!({"hooks": {
+        "Stop": [{"hooks": [command("echo done"), {"type": "prompt", "prompt": "All tested?"}]}],
+        "PreToolUse": [
+            {"matcher": "Bash", "hooks": [guard]},
+            {"matcher": "edit", "hooks": [command("echo edited")]},
+        ],
+    }}));
+    sandbox.write_json(USER, &settings("Stop", "", &[command("echo done")]));
+    sandbox.write(LOCAL, format!("// mine\n{}", settings("SessionStart", "startup", &[command("date")])));
+    assert_data_eq!(list(&sandbox, &[]).exits(0).stdout, str![]);
+}
+
+#[test]
+fn names_the_files_when_there_are_no_hooks() {
+    assert_data_eq!(list(&Sandbox::new(), &[]).exits(0).stdout, str![]);
+}
+
+#[test]
+fn json_has_the_promised_fields() {
+    let exec_form = json!({"type": "command", "command": "echo", "args": ["a b"]});
+    let sandbox = project_with(&settings("PreToolUse", "Bash", &[exec_form]));
+    assert_data_eq!(list(&sandbox, &["--format", "json"]).exits(0).stdout, str![].raw());
+}
+
+#[test]
+fn long_lines_fit_eighty_columns() {
+    let long = format!("echo {} {}", "word ".repeat(200), "x".repeat(300));
+    let sandbox = project_with(&settings("PreToolUse", &"Bash|".repeat(40), &[command(&long)]));
+    let shown = list(&sandbox, &[]).exits(0).says("…").stdout;
+    assert!(shown.lines().all(|line| line.chars().count() <= 80), "{shown}");
+    assert_eq!(hooks(&sandbox, &[])[0]["command"], long);
+}
+
+#[test]
+fn colour_is_used_only_when_asked_for_or_on_a_terminal() {
+    let sandbox = project_with(&settings("Stop", "", &[command("true")]));
+    list(&sandbox, &[]).omits("\x1b");
+    list(&sandbox, &["--color", "always"]).says("\x1b[32m✓");
+}
+
+#[test]
+fn ids_survive_other_edits_and_tell_copies_apart() {
+    let ids = |sandbox: &Sandbox| -> Vec<_> { hooks(sandbox, &[]).iter().map(|it| it["id"].clone()).collect() };
+    let sandbox = project_with(&settings("Stop", "", &[command("a"), command("a")]));
+    let before = ids(&sandbox);
+    assert_ne!(before[0], before[1]);
+    let slower = json!({"timeout": 9, "command": "a", "type": "command"});
+    sandbox.write(PROJECT, settings("Stop", "", &[command("b"), slower, command("a")]).to_string());
+    assert_eq!(ids(&sandbox)[1..], before);
+}
+
+#[test]
+fn a_duplicate_says_what_its_winner_loses() {
+    let background = json!({"type": "command", "command": "true", "async": true});
+    let sandbox = project_with(&settings("PreToolUse", "Bash|Edit", &[background]));
+    sandbox.write_json(USER, &settings("PreToolUse", "Bash", &[command("true")]));
+    list(&sandbox, &[]).says(
+        "duplicate: the copy at .claude/settings.json:7 runs instead, and that one is `async`, \
+         so it cannot block",
+    );
+}
+
+#[test]
+fn a_copy_that_matches_more_than_its_winner_still_runs() {
+    let sandbox = project_with(&settings("PreToolUse", "Bash", &[command("true")]));
+    sandbox.write_json(USER, &settings("PreToolUse", "Bash|Edit", &[command("true")]));
+    list(&sandbox, &[]).says("2 of 2 hooks run.");
+    list(&sandbox, &["--command", "ls"]).says("1 of 2 hooks fires.");
+}
+
+#[test]
+fn every_misplaced_or_malformed_hook_appears_with_its_reason() {
+    let group = json!([{"hooks": [command("true")]}]);
+    let model_asked = json!({"type": "prompt", "prompt": "Well?"});
+    let cases = [
+        (json!({"Stop": group}), "`Stop` belongs directly inside `hooks`"),
+        (json!({"hooks": {"hooks": {"Stop": group}}}), "not read from under `hooks`"),
+        (json!({"old": {"PreToolUse": group}}), "the whole file is ignored: hooks are not read"),
+        (json!({"hooks": {"stop": group}}), "did you mean `Stop`?"),
+        (json!({"hooks": {"Sunrise": group}}), "it may be newer than hookman"),
+        (json!({"hooks": {"Stop": "true"}}), "must hold an array of groups"),
+        (json!({"hooks": {"Stop": [command("true")]}}), "the entry is flat"),
+        (json!({"hooks": {"Stop": [{"hooks": ["true"]}]}}), "must be an object with a `type`"),
+        (json!({"hooks": [{"event": "Stop", "command": "true"}]}), "a key per event"),
+        (json!({"hooks": {"Stop": group}, "cleanupPeriodDays": 0}), "a whole number of at least 1"),
+        (json!({"hooks": {"Stop": group}, "statusLine": {"type": "command"}}), "`statusLine.command` is missing"),
+        (json!({"hooks": {"Stop": group}, "disableAllHooks": true}), "by `disableAllHooks` at .claude/"),
+        (settings("PreToolUse", "(", &[command("true")]), "not a valid regex"),
+        (settings("SessionStart", "Bash", &[command("true")]), "`source` is `startup`, `resume`"),
+        (settings("SessionEnd", "", &[model_asked]), "SessionEnd does not run `prompt` hooks"),
+        (settings("Stop", "", &[command("${CLAUDE_PLUGIN_ROOT}/a")]), "only a plugin's hook"),
+    ];
+    for (settings, words) in cases {
+        let reason = reason(&project_with(&settings), &[]);
+        assert!(reason.contains(words), "{settings}: {reason}");
+    }
+}
+
+#[test]
+fn a_hook_under_a_repeated_key_is_shown_as_lost() {
+    let sandbox = Sandbox::new();
+    let first = &settings("Stop", "", &[command("true")])["hooks"];
+    sandbox.write(PROJECT, format!("{{\"hooks\": {first},\n\"hooks\": {{}}}}"));
+    assert_eq!(reason(&sandbox, &[]), "a key above it is repeated on line 2, and only the last one counts");
+}
