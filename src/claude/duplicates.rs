@@ -18,7 +18,7 @@ pub(super) fn mark(set: &HookSet, verdicts: &mut [Verdict], all_matched: bool) {
         let winners = winners.entry(identity(set, hook)).or_default();
         let reach = if all_matched { vec![EVERYTHING] } else { reach(hook) };
         match winners.covering(&reach) {
-            Some(winner) => *reason = Some(Reason::Duplicate { of: index_of(set, winner) }),
+            Some(winner) => *reason = Some(Reason::Duplicate { of: set.index_of(winner) }),
             None => winners.0.extend(reach.into_iter().map(|part| (part, *hook))),
         }
     }
@@ -100,7 +100,7 @@ fn mark_copies_of_managed_groups(set: &HookSet, verdicts: &mut [Verdict]) {
             managed.insert(content, hooks);
         } else if let Some(originals) = managed.get(&content) {
             for (copy, original) in loaded.iter_mut().zip(originals) {
-                copy.reason.get_or_insert(Reason::Duplicate { of: index_of(set, original) });
+                copy.reason.get_or_insert(Reason::Duplicate { of: set.index_of(original) });
             }
         }
     }
@@ -111,8 +111,4 @@ fn known_fields(hook: &Hook) -> Value {
     fields
         .filter_map(|field| Some((field.name, hook.handler.get(field.name)?.to_value())))
         .collect()
-}
-
-fn index_of(set: &HookSet, hook: &Hook) -> usize {
-    set.hooks.element_offset(hook).unwrap_or_default()
 }

@@ -24,6 +24,8 @@ pub enum Loss {
     Group,
     /// Everything under one key: an event, `hooks` itself, or a managed setting.
     Key,
+    /// Every hook of a managed file, though not its other settings.
+    Hooks,
     /// The whole file, permissions included. For a skill or agent, all its hooks.
     File,
     /// Every hook of the plugin, in all its files.

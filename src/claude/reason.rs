@@ -1,6 +1,6 @@
 //! Why a hook does not run, in words that a newcomer can act on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::verdict::is_permission_rule;
 use super::{Filter, Hook, HookSet, Loss, Matcher, Source, SourceKind, Subject, Switch, tool};
@@ -134,10 +134,10 @@ impl HookSet {
     }
 
     /// A folder as it would be typed from the start folder.
-    fn route_to(&self, folder: &std::path::Path) -> String {
+    pub fn route_to(&self, folder: &Path) -> String {
         match self.host.start.strip_prefix(folder) {
+            _ if folder == self.host.home => "~".to_owned(),
             Ok(below) => vec![".."; below.components().count()].join("/"),
-            Err(_) if folder == self.host.home => "~".to_owned(),
             Err(_) => crate::shell::quote(&folder.to_string_lossy()).into_owned(),
         }
     }
@@ -154,6 +154,7 @@ impl HookSet {
         let outcome = match fault.loses {
             Loss::Everything => "Claude Code refuses to start",
             Loss::Plugin => "all of this plugin's hooks are ignored",
+            Loss::Hooks => "all of this file's hooks are ignored",
             Loss::File => "the whole file is ignored",
             _ => return fault.kind.to_string(),
         };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::discover::{Finder, Inputs};
 use super::switches::{self, Switches};
-use super::{Hook, Loss, Plugin, Reason, Source, SourceKind, entries, hook};
+use super::{Hook, Loss, Owner, Plugin, Reason, Source, SourceKind, entries, hook};
 use crate::host::Host;
 
 #[derive(Debug)]
@@ -42,6 +42,11 @@ impl HookSet {
         &self.sources[hook.source]
     }
 
+    /// Where one of `hooks` stands in it.
+    pub fn index_of(&self, hook: &Hook) -> usize {
+        self.hooks.element_offset(hook).expect("the hook is of this set")
+    }
+
     /// The line on which a hook's handler starts.
     pub fn line(&self, hook: &Hook) -> usize {
         self.source(hook).line(&hook.handler.span)
@@ -51,6 +56,7 @@ impl HookSet {
         let mut set =
             Self { sources: Vec::new(), hooks: Vec::new(), is_trusted: false, host: host.clone() };
         set.add(finder.settings());
+        set.refuse_empty_policy();
         set
     }
 
@@ -67,6 +73,15 @@ impl HookSet {
         }
     }
 
+    /// Claude Code will not start if the hooks that it had to drop were all the policy there was.
+    fn refuse_empty_policy(&mut self) {
+        let is_policy = |source: &Source| source.owner == Owner::Managed && source.sets_anything();
+        if !self.sources.iter().any(is_policy) {
+            let faults = self.sources.iter_mut().flat_map(|source| &mut source.faults);
+            faults.filter(|it| it.loses == Loss::Hooks).for_each(|it| it.loses = Loss::Everything);
+        }
+    }
+
     /// Spreads each fault to all that it takes down, then applies the switches.
     fn mark_unloaded(&mut self) {
         let worst = |least: Loss| {
@@ -75,7 +90,7 @@ impl HookSet {
                 Some(Reason::Fault { source, fault })
             })
         };
-        let rejections: Vec<_> = worst(Loss::File).collect();
+        let rejections: Vec<_> = worst(Loss::Hooks).collect();
         let refusal = worst(Loss::Everything).flatten().next();
         let broken_plugins: HashMap<&Plugin, Reason> =
             (self.sources.iter().zip(worst(Loss::Plugin)))

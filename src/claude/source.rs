@@ -1,5 +1,6 @@
 //! A file that hooks may be written in.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use encoding_rs::UTF_16BE;
 
 use super::fault::MAX_SETTINGS_BYTES;
 use super::{Fault, FaultKind, Loss, Reason};
-use crate::json::{self, Node};
+use crate::json::{self, Kind, Member, Node};
 use crate::scope::Scope;
 use crate::text::{Document, Span};
 
@@ -140,6 +141,24 @@ impl Source {
         self.tree.as_ref().filter(|_| applies)?.get(key)
     }
 
+    /// Whether any of its settings is both valid and more than empty.
+    pub(super) fn sets_anything(&self) -> bool {
+        let hooks_are_lost = self.faults.iter().any(|fault| fault.loses == Loss::Hooks);
+        let faulty: HashSet<_> = self
+            .faults
+            .iter()
+            .filter_map(|fault| match &fault.kind {
+                FaultKind::Setting { key, .. } => key.split(['.', '[']).next(),
+                _ => None,
+            })
+            .collect();
+        self.tree.iter().flat_map(Node::members).any(|Member { key, value, .. }| {
+            let is_empty =
+                value.kind == Kind::Null || value.is_object() && value.members().is_empty();
+            !(is_empty || faulty.contains(key.as_str()) || key == "hooks" && hooks_are_lost)
+        })
+    }
+
     /// What is lost when the file cannot be read as JSON.
     pub(super) fn loss_if_unreadable(&self) -> Loss {
         match (&self.kind, &self.owner) {
@@ -153,6 +172,7 @@ impl Source {
     pub(super) fn loss_if_gate_is_broken(&self) -> Loss {
         match self.kind {
             SourceKind::PluginHooks | SourceKind::Marketplace(_) => Loss::Plugin,
+            SourceKind::Settings if self.owner == Owner::Managed => Loss::Hooks,
             _ => self.loss_if_unreadable(),
         }
     }

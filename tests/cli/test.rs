@@ -16,13 +16,43 @@ fn test(sandbox: &Sandbox, args: &[&str]) -> Run {
 
 #[test]
 fn shows_each_hook_then_the_result() {
-    let sandbox = project_with(&settings("UserPromptSubmit", "", &[
-        command("echo on branch main"),
-        command("echo no secrets, please >&2; exit 1"),
-        json!({"type": "prompt", "prompt": "Is it polite?"}),
-    ]));
+    let sandbox = project_with(&settings(
+        "UserPromptSubmit",
+        "",
+        &[
+            command("echo on branch main"),
+            command("echo no secrets, please >&2; exit 1"),
+            json!({"type": "prompt", "prompt": "Is it polite?"}),
+        ],
+    ));
     let run = test(&sandbox, &["--event", "UserPromptSubmit"]).exits(0);
-    assert_data_eq!(run.stdout, str![]);
+    assert_data_eq!(
+        run.stdout,
+        str![[r#"
+UserPromptSubmit  when you send a prompt
+
+  ✓ echo on branch main
+    a31b15  project  .claude/settings.json:7
+    exit 0 in [..] ms: context added
+    stdout │ on branch main
+
+  ! echo no secrets, please >&2; exit 1
+    c26db6  project  .claude/settings.json:11
+    exit 1 in [..] ms: no decision
+    stderr │ no secrets, please
+    └ exit 1 is only an error, and Claude is not told: exit 2 to block
+
+Not run
+  ○ prompt: Is it polite?
+    3fc368  project  .claude/settings.json:15
+    └ it would fire, but `hookman test` runs only command hooks
+
+Result: context added. Claude Code carries on.
+  context │ on branch main
+That leaves out 1 untried hook, which could decide otherwise.
+
+"#]]
+    );
 }
 
 #[test]
@@ -35,7 +65,9 @@ fn the_call_itself_is_never_made() {
 #[test]
 fn an_expectation_sets_the_exit_code() {
     let sandbox = before_bash(&[command("grep -q push && { echo no pushing >&2; exit 2; }; true")]);
-    test(&sandbox, &["--command", "git push", "--expect", "block"]).exits(0).says("reason │ no pushing");
+    test(&sandbox, &["--command", "git push", "--expect", "block"])
+        .exits(0)
+        .says("reason │ no pushing");
     test(&sandbox, &["--command", "git push", "--expect", "pass"])
         .exits(1)
         .says("expected the call to pass, but the result is `blocked`");
@@ -53,7 +85,8 @@ fn a_block_after_the_tool_ran_is_no_block() {
 
 #[test]
 fn a_hook_gets_the_payload_folder_and_environment() {
-    let show = r#"cat > payload; echo "$PWD|$CLAUDE_PROJECT_DIR|$COLOUR|$HOOKMAN_TEST|$HOME" > seen"#;
+    let show =
+        r#"cat > payload; echo "$PWD|$CLAUDE_PROJECT_DIR|$COLOUR|$HOOKMAN_TEST|$HOME" > seen"#;
     let mut settings = settings("PostToolUse", "Write", &[command(show)]);
     settings["env"] = json!({"COLOUR": "$red", "HOME": "/elsewhere"});
     let sandbox = project_with(&settings);
@@ -62,7 +95,10 @@ fn a_hook_gets_the_payload_folder_and_environment() {
     assert_eq!(seen, "/project|/project|$red|1|/home\n");
     let payload = sandbox.read_json("project/payload");
     assert_eq!(payload["hook_event_name"], "PostToolUse");
-    assert_eq!(payload["tool_input"], json!({"file_path": sandbox.path("project/src/a.ts"), "content": ""}));
+    assert_eq!(
+        payload["tool_input"],
+        json!({"file_path": sandbox.path("project/src/a.ts"), "content": ""})
+    );
 }
 
 #[test]
@@ -126,14 +162,18 @@ fn a_slow_guard_is_called_out() {
 #[test]
 fn a_managed_block_spares_the_other_hooks() {
     let sandbox = before_bash(&[command("touch ran")]);
-    sandbox.write_json("managed/managed-settings.json", &settings("PreToolUse", "", &[command("exit 2")]));
+    sandbox.write_json(
+        "managed/managed-settings.json",
+        &settings("PreToolUse", "", &[command("exit 2")]),
+    );
     test(&sandbox, &["--command", "ls"]).says("managed hooks run first, and one blocked the call");
     assert!(!sandbox.exists("project/ran"));
 }
 
 #[test]
 fn output_is_masked_tamed_and_cut() {
-    let mut settings = settings("Stop", "", &[command(r#"printf '%s\033[2J\n' "$API_KEY"; seq 100"#)]);
+    let mut settings =
+        settings("Stop", "", &[command(r#"printf '%s\033[2J\n' "$API_KEY"; seq 100"#)]);
     settings["env"] = json!({"API_KEY": "hunter2hunter2"});
     let sandbox = project_with(&settings);
     test(&sandbox, &["--event", "Stop", "--color", "always"])

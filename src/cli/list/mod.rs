@@ -9,7 +9,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::view::{self, Format};
-use crate::claude::{Call, Event, Hook, HookSet, Reason};
+use crate::claude::{Call, Event, Hook, HookSet, Reason, Verdict};
+use crate::doctor;
 use crate::host::Host;
 
 const EXAMPLES: &str = "\
@@ -52,11 +53,13 @@ struct Row<'a> {
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let (event, call) = (args.call.event, args.call.call(host)?);
     let set = &args.view.load(host)?;
-    let verdicts = set.verdicts(call.as_ref()).into_iter();
-    let rows = verdicts
-        .filter(|verdict| event.is_none_or(|event| verdict.hook.is_meant_for(event)))
-        .map(|verdict| Row { hook: verdict.hook, reason: verdict.reason, cannot_start: None })
-        .collect();
+    let mut obstacles = doctor::obstacles(host, set);
+    let row = |Verdict { hook, reason }| {
+        let obstacle = obstacles[set.index_of(hook)].take();
+        Row { hook, cannot_start: obstacle.filter(|_| reason.is_none()), reason }
+    };
+    let is_asked_for = |it: &Verdict| event.is_none_or(|event| it.hook.is_meant_for(event));
+    let rows = set.verdicts(call.as_ref()).into_iter().filter(is_asked_for).map(row).collect();
     let listing = Listing { set, event, call, rows };
     let mut out = super::style::stdout();
     match args.format {

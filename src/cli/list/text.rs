@@ -8,6 +8,7 @@ use super::{Listing, Row};
 use crate::claude::{EVENTS, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject};
 use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
+use crate::cli::view::inert;
 use crate::host::Host;
 use crate::text::count;
 
@@ -44,7 +45,7 @@ fn events(page: &mut Printer<impl Write>, rows: &[Row]) -> io::Result<()> {
     let place = |name| EVENTS.iter().position(|event| event.name == name).unwrap_or(EVENTS.len());
     events.sort_by_cached_key(|(name, _)| place(*name));
     for (name, rows) in events {
-        let title = if name.is_empty() { "(no event)".to_owned() } else { shown(name) };
+        let title = if name.is_empty() { "(no event)".to_owned() } else { inert(&shown(name)) };
         let summary = rows[0].hook.event.map_or("not an event", |event| event.summary);
         let summary = if name.is_empty() { "never raised" } else { summary };
         writeln!(page.out, "{}  {}", paint(BOLD, title), paint(DIM, summary))?;
@@ -101,7 +102,8 @@ fn files(page: &mut Printer<impl Write>, listing: &Listing, host: &Host) -> io::
         *hooks > 0 || source.kind == SourceKind::Settings || source.rejection().is_some()
     };
     let sources = listing.set.sources.iter().zip(listing.counts()).filter(is_notable);
-    let rows: Vec<_> = sources.map(|(it, hooks)| (it, host.display(&it.path), hooks)).collect();
+    let rows: Vec<_> =
+        sources.map(|(it, hooks)| (it, inert(&host.display(&it.path)), hooks)).collect();
     let widths = rows.iter().map(|(_, path, _)| textwrap::core::display_width(path));
     let column = widths.filter(|&width| width <= MAX_PATH_COLUMN).max().unwrap_or_default();
     writeln!(page.out, "{}", paint(BOLD, "Files"))?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{decision_name, explain_skip, result};
+use super::{explain_skip, own_result, result};
 use crate::claude::{Answer, Ending, HookSet};
 use crate::cli::view::hook::Record;
 use crate::cli::view::{masked, masked_value, write_json};
@@ -34,7 +34,7 @@ struct RunRecord<'a> {
     duration_ms: u128,
     stdout: String,
     stderr: String,
-    decision: &'a str,
+    result: &'a str,
     updated_input: Option<Value>,
     warnings: Vec<String>,
 }
@@ -76,7 +76,7 @@ fn run_record<'a>(set: &'a HookSet, run: &Run<'a>) -> RunRecord<'a> {
         duration_ms: run.elapsed.as_millis(),
         stdout: masked(&run.stdout),
         stderr: masked(&run.stderr),
-        decision: decision_name(run.answer.decision),
+        result: own_result(&run.answer),
         updated_input: run.answer.updated_input.as_ref().map(masked_value),
         warnings: run.answer.slips.iter().map(|slip| masked(&slip.to_string())).collect(),
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 
 use super::style::{self, BAD};
 use super::view::{self, Format};
-use crate::claude::{Decision, Hook, HookSet};
+use crate::claude::{Answer, Decision, Hook, HookSet};
 use crate::host::Host;
 use crate::simulate::{self, Payload, Skip, Trial};
 use crate::text::{Document, MAX_FILE_BYTES};
@@ -105,19 +105,21 @@ fn read_json(path: &Path, host: &Host) -> Result<serde_json::Value> {
 
 /// The hooks' combined result, in a word or two.
 fn result(trial: &Trial) -> &'static str {
-    match trial.decision() {
-        Decision::None if trial.answers().any(|it| it.context.is_some()) => "context added",
-        decision => decision_name(decision),
-    }
+    outcome(trial.decision(), trial.answers().any(|answer| answer.context.is_some()))
 }
 
-fn decision_name(decision: Decision) -> &'static str {
+fn own_result(answer: &Answer) -> &'static str {
+    outcome(answer.decision, answer.context.is_some())
+}
+
+fn outcome(decision: Decision, adds_context: bool) -> &'static str {
     match decision {
         Decision::Block => "blocked",
         Decision::Feedback => "feedback",
         Decision::Defer => "deferred",
         Decision::Ask => "ask",
         Decision::Allow => "allowed",
+        Decision::None if adds_context => "context added",
         Decision::None => "no decision",
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 
-use super::{decision_name, explain_skip, result};
+use super::{explain_skip, own_result, result};
 use crate::claude::{Block, Call, Decision, Ending, Event, HookSet};
 use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
@@ -66,9 +66,9 @@ fn write_run(page: &mut Printer<impl Write>, run: &Run) -> io::Result<()> {
         Ending::TimedOut => format!("timed out after {time}"),
         Ending::NotStarted(_) => "not started".to_owned(),
     };
-    writeln!(page.out, "    {ending}: {}", paint(colour(decision), decision_name(decision)))?;
-    quote(page, "    ", "stdout", &run.stdout)?;
-    quote(page, "    ", "stderr", &run.stderr)?;
+    writeln!(page.out, "    {ending}: {}", paint(colour(decision), own_result(&run.answer)))?;
+    quote(page, "   ", "stdout", &run.stdout)?;
+    quote(page, "   ", "stderr", &run.stderr)?;
     run.answer.slips.iter().try_for_each(|slip| page.remark("    ", WARN, &slip.to_string()))
 }
 
@@ -76,7 +76,7 @@ fn write_run(page: &mut Printer<impl Write>, run: &Run) -> io::Result<()> {
 fn quote(page: &mut Printer<impl Write>, indent: &str, label: &str, text: &str) -> io::Result<()> {
     let text = redact::mask(text.trim_end());
     let [labelled, bare] =
-        [label, ""].map(|label| format!("{indent}{} ", paint(ACCENT, format!("{label:7}│"))));
+        [label, ""].map(|label| format!("{indent}{} ", paint(ACCENT, format!("{label:>7} │"))));
     let mut lines = text.lines();
     for (number, line) in lines.by_ref().take(MAX_OUTPUT_LINES).enumerate() {
         let leads = [if number == 0 { &labelled } else { &bare }, &bare].map(String::as_str);
@@ -86,7 +86,7 @@ fn quote(page: &mut Printer<impl Write>, indent: &str, label: &str, text: &str) 
         0 => Ok(()),
         more => writeln!(
             page.out,
-            "{indent}{:9}{}",
+            "{indent}{:10}{}",
             "",
             paint(DIM, format!("… and {}", count(more, "more line")))
         ),

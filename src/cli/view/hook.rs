@@ -7,7 +7,7 @@ use anstyle::Style;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{masked, masked_value};
+use super::{inert, masked, masked_value};
 use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
 use crate::cli::style::{self, BOLD, DIM, paint, shown};
 use crate::host::Host;
@@ -108,7 +108,7 @@ impl<'a, W: Write> Printer<'a, W> {
             last.push('…');
         }
         for (number, line) in lines.iter().enumerate() {
-            writeln!(self.out, "{}{}", leads[number.min(1)], paint(style, line))?;
+            writeln!(self.out, "{}{}", leads[number.min(1)], paint(style, inert(line)))?;
         }
         Ok(())
     }
@@ -125,7 +125,8 @@ impl<'a, W: Write> Printer<'a, W> {
                 _ => rows.push(cell),
             }
         }
-        rows.iter().try_for_each(|row| writeln!(self.out, "{indent}{}", paint(DIM, row.trim_end())))
+        rows.iter()
+            .try_for_each(|row| writeln!(self.out, "{indent}{}", paint(DIM, inert(row.trim_end()))))
     }
 }
 

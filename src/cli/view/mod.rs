@@ -56,13 +56,23 @@ pub enum Format {
 
 /// Prints JSON in which even the characters that JSON allows cannot steer a terminal.
 pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(value)?;
+    // CI runners obey `##[command]` anywhere in a line.
+    let json = serde_json::to_string_pretty(value)?.replace("##", "#\\u0023");
     let mut written = 0;
     for (at, found) in json.char_indices().filter(|&(_, c)| c != '\n' && is_unprintable(c)) {
         write!(out, "{}\\u{:04x}", &json[written..at], u32::from(found))?;
         written = at + found.len_utf8();
     }
     Ok(writeln!(out, "{}", &json[written..])?)
+}
+
+/// A line that a CI runner will not take for a command.
+pub fn inert(text: &str) -> String {
+    let text = text.replace("##[", "#＃[").replace("##vso[", "#＃vso[");
+    match text.trim_start().strip_prefix("::") {
+        Some(rest) => format!("∷{rest}"),
+        None => text,
+    }
 }
 
 pub fn masked(text: &str) -> String {

@@ -21,7 +21,34 @@ fn shows_what_fires_and_why_the_rest_does_not() {
         ],
         "Stop": [{"hooks": [command("echo stop")]}],
     }}));
-    assert_data_eq!(list(&sandbox, &["--command", "git push"]).exits(0).stdout, str![]);
+    assert_data_eq!(
+        list(&sandbox, &["--command", "git push"]).exits(0).stdout,
+        str![[r#"
+PreToolUse  Bash: git push
+
+Fires
+  Bash, if Bash(git push *)
+    ✓ echo push
+      a651d8  project  .claude/settings.json:16
+
+Does not fire
+  Edit
+    ○ echo edit
+      e3627e  project  .claude/settings.json:7
+      └ matcher `Edit` does not match `Bash`
+
+Files
+  user     ~/.claude/settings.json           not found
+  project  .claude/settings.json             3 hooks
+  local    .claude/settings.local.json       not found
+  managed  ../managed/managed-settings.json  not found
+
+1 of 2 hooks fires.
+This folder is not trusted yet: `claude` runs no hook here until you accept its
+trust dialog. `claude -p` does not ask.
+
+"#]]
+    );
 }
 
 #[test]
@@ -31,8 +58,16 @@ fn a_matcher_that_misses_is_explained() {
         ("Edit|Write", "Bash", "matcher `Edit|Write` does not match `Bash`"),
         ("Wirte", "Write", "matcher `Wirte` does not match `Write`: is `Wirte` a typo?"),
         ("Edit Write", "Edit", "matcher `Edit Write` is read as one name: separate names with `|`"),
-        ("mcp__db", "mcp__db__query", "matcher `mcp__db` must be a whole tool name: write `mcp__db__.*`"),
-        ("Bash(git *)", "Bash", "a matcher sees only the tool's name: write `Bash`, and put `Bash(git *)` in `if`"),
+        (
+            "mcp__db",
+            "mcp__db__query",
+            "matcher `mcp__db` must be a whole tool name: write `mcp__db__.*`",
+        ),
+        (
+            "Bash(git *)",
+            "Bash",
+            "a matcher sees only the tool's name: write `Bash`, and put `Bash(git *)` in `if`",
+        ),
     ];
     for (matcher, tool, words) in cases {
         let sandbox = project_with(&settings("PreToolUse", matcher, &[command("true")]));

@@ -10,7 +10,9 @@ fn every_way_of_saving_gives_the_same_hooks() {
     let sandbox = project_with(&settings("Stop", "", &[command("echo 完了 ✅")]));
     let (clean, expected) = (sandbox.read(PROJECT), hooks(&sandbox, &[]));
     let windows = clean.replace('\n', "\r\n").replace("  ", "\t");
-    for (text, encoding) in [(&*windows, "utf-8"), (clean.trim(), "utf-8-sig"), (&windows, "utf-16")] {
+    for (text, encoding) in
+        [(&*windows, "utf-8"), (clean.trim(), "utf-8-sig"), (&windows, "utf-16")]
+    {
         sandbox.write(PROJECT, encode(text, Some(encoding)));
         assert_eq!(hooks(&sandbox, &[]), expected, "{encoding}");
     }
@@ -32,7 +34,10 @@ fn what_is_not_a_small_regular_file_is_refused() {
     refusal(&|it| it.write(PROJECT, " ".repeat(9 << 20)), "it is larger than 2 MiB");
     refusal(&|it| it.write(PROJECT, format!("{{\"a\":{}}}", "[".repeat(100_000))), "(line 1)");
     let many = vec![command("true"); 2_000];
-    refusal(&|it| it.write_json(PROJECT, &settings("Stop", &"a".repeat(100_000), &many)), "over 32 MiB");
+    refusal(
+        &|it| it.write_json(PROJECT, &settings("Stop", &"a".repeat(100_000), &many)),
+        "over 32 MiB",
+    );
 }
 
 #[test]
@@ -48,19 +53,24 @@ fn a_loop_of_folders_is_read_once() {
 fn a_runaway_regex_is_given_up_on() {
     let sandbox = project_with(&settings("PreToolUse", r"^(\w+)+!$", &[command("true")]));
     let tool = format!("mcp__{}__b", "a".repeat(60));
-    assert_eq!(reason(&sandbox, &["--tool", &tool]), "its regex takes too long to try: simplify it");
+    assert_eq!(
+        reason(&sandbox, &["--tool", &tool]),
+        "its regex takes too long to try: simplify it"
+    );
 }
 
 #[test]
 fn a_strangers_text_cannot_steer_the_terminal() {
-    let trap = "\x1b]0;x\x07\u{9b}2J\u{202e}\n::error::x";
+    let trap = "\x1b]0;x\x07\u{9b}2J\u{202e}\n::error::x ##[error]x";
     let handler = json!({"type": "command", "command": trap, "if": trap, trap: 1});
     let groups = json!([{"matcher": trap, "hooks": [handler]}]);
-    let sandbox = project_with(&json!({"hooks": {"PreToolUse": groups, "Stop": groups, trap: groups}}));
+    let sandbox =
+        project_with(&json!({"hooks": {"PreToolUse": groups, "Stop": groups, trap: groups}}));
     let skill = "---\nhooks: {Stop: [{hooks: [{type: command, command: date}]}]}\n---\n";
     sandbox.write(&format!("project/.claude/skills/{trap}/SKILL.md"), skill);
     for args in [&["--color", "never"][..], &["--command", trap], &["--format", "json"]] {
         let shown = list(&sandbox, args).exits(0).stdout;
+        assert!(!shown.contains("##["), "{shown}");
         assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{shown}");
         assert!(!shown.lines().any(|line| line.trim_start().starts_with("::")), "{shown}");
     }
@@ -69,7 +79,8 @@ fn a_strangers_text_cannot_steer_the_terminal() {
 
 #[test]
 fn wrapping_never_starts_a_line_with_a_ci_command() {
-    let texts: Vec<_> = (60..80).map(|length| command(&format!("{} ::error::x", "a".repeat(length)))).collect();
+    let texts: Vec<_> =
+        (60..80).map(|length| command(&format!("{} ::error::x", "a".repeat(length)))).collect();
     let shown = list(&project_with(&settings("Stop", "", &texts)), &[]).exits(0).stdout;
     assert!(!shown.lines().any(|line| line.trim_start().starts_with("::")), "{shown}");
 }

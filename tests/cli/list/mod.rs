@@ -30,7 +30,7 @@ pub fn project_with(settings: &Value) -> Sandbox {
 
 /// Runs a command with the sandbox's managed settings in place of the machine's.
 pub fn viewing(sandbox: &Sandbox, args: &[&str]) -> Run {
-    let managed = sandbox.path("managed");
+    let managed = sandbox.path("project/../managed");
     sandbox.hookman(&[args, &["--managed-dir", managed.to_str().unwrap()]].concat())
 }
 
@@ -62,20 +62,140 @@ fn shows_hooks_by_event_and_matcher() {
         ],
     }}));
     sandbox.write_json(USER, &settings("Stop", "", &[command("echo done")]));
-    sandbox.write(LOCAL, format!("// mine\n{}", settings("SessionStart", "startup", &[command("date")])));
-    assert_data_eq!(list(&sandbox, &[]).exits(0).stdout, str![]);
+    sandbox.write(
+        LOCAL,
+        format!("// mine\n{}", settings("SessionStart", "startup", &[command("date")])),
+    );
+    assert_data_eq!(
+        list(&sandbox, &[]).exits(0).stdout,
+        str![[r#"
+SessionStart  when a session starts
+  startup
+    ✗ date
+      ef39fd  local    .claude/settings.local.json:2
+      └ the whole file is ignored: comments are not allowed (line 1)
+
+PreToolUse  before a tool call
+  Bash
+    ✓ true
+      c84971  project  .claude/settings.json:21  timeout 5s  blocks on failure
+  edit
+    ✗ echo edited
+      41ca0b  project  .claude/settings.json:32
+      └ matcher `edit` is case-sensitive: the tool is `Edit`
+
+Stop  when Claude finishes a turn
+  always
+    ○ echo done
+      6e94fb  user     ~/.claude/settings.json:7
+      └ duplicate: the copy at .claude/settings.json:6 runs instead
+    ✓ echo done
+      fb77eb  project  .claude/settings.json:6
+    ✓ prompt: All tested?
+      e63fa1  project  .claude/settings.json:10
+
+Files
+  user     ~/.claude/settings.json           1 hook
+  project  .claude/settings.json             4 hooks
+  local    .claude/settings.local.json       ignored
+           └ comments are not allowed (line 1)
+  managed  ../managed/managed-settings.json  not found
+
+3 of 6 hooks run. `hookman doctor` says how to repair what is broken.
+This folder is not trusted yet: `claude` runs no hook here until you accept its
+trust dialog. `claude -p` does not ask.
+
+"#]]
+    );
 }
 
 #[test]
 fn names_the_files_when_there_are_no_hooks() {
-    assert_data_eq!(list(&Sandbox::new(), &[]).exits(0).stdout, str![]);
+    assert_data_eq!(
+        list(&Sandbox::new(), &[]).exits(0).stdout,
+        str![[r#"
+Files
+  user     ~/.claude/settings.json           not found
+  project  .claude/settings.json             not found
+  local    .claude/settings.local.json       not found
+  managed  ../managed/managed-settings.json  not found
+
+No hooks. `hookman init` installs some good ones.
+
+"#]]
+    );
 }
 
 #[test]
 fn json_has_the_promised_fields() {
     let exec_form = json!({"type": "command", "command": "echo", "args": ["a b"]});
     let sandbox = project_with(&settings("PreToolUse", "Bash", &[exec_form]));
-    assert_data_eq!(list(&sandbox, &["--format", "json"]).exits(0).stdout, str![].raw());
+    assert_data_eq!(
+        list(&sandbox, &["--format", "json"]).exits(0).stdout,
+        str![[r#"
+{
+  "sources": [
+    {
+      "scope": "user",
+      "name": null,
+      "file": "@ROOT@/home/.claude/settings.json",
+      "status": "missing",
+      "reason": null,
+      "hooks": 0
+    },
+    {
+      "scope": "project",
+      "name": null,
+      "file": "@ROOT@/project/.claude/settings.json",
+      "status": "loaded",
+      "reason": null,
+      "hooks": 1
+    },
+    {
+      "scope": "local",
+      "name": null,
+      "file": "@ROOT@/project/.claude/settings.local.json",
+      "status": "missing",
+      "reason": null,
+      "hooks": 0
+    },
+    {
+      "scope": "managed",
+      "name": null,
+      "file": "@ROOT@/project/../managed/managed-settings.json",
+      "status": "missing",
+      "reason": null,
+      "hooks": 0
+    }
+  ],
+  "hooks": [
+    {
+      "id": "9b9ab7",
+      "event": "PreToolUse",
+      "matcher": "Bash",
+      "if": null,
+      "type": "command",
+      "command": "echo",
+      "args": [
+        "a b"
+      ],
+      "action": "echo 'a b'",
+      "timeout": null,
+      "async": false,
+      "scope": "project",
+      "name": null,
+      "file": "@ROOT@/project/.claude/settings.json",
+      "line": 7,
+      "runs": true,
+      "reason": null,
+      "cannot_start": null
+    }
+  ],
+  "trusted": false
+}
+
+"#]]
+    );
 }
 
 #[test]
@@ -96,7 +216,9 @@ fn colour_is_used_only_when_asked_for_or_on_a_terminal() {
 
 #[test]
 fn ids_survive_other_edits_and_tell_copies_apart() {
-    let ids = |sandbox: &Sandbox| -> Vec<_> { hooks(sandbox, &[]).iter().map(|it| it["id"].clone()).collect() };
+    let ids = |sandbox: &Sandbox| -> Vec<_> {
+        hooks(sandbox, &[]).iter().map(|it| it["id"].clone()).collect()
+    };
     let sandbox = project_with(&settings("Stop", "", &[command("a"), command("a")]));
     let before = ids(&sandbox);
     assert_ne!(before[0], before[1]);
@@ -139,8 +261,14 @@ fn every_misplaced_or_malformed_hook_appears_with_its_reason() {
         (json!({"hooks": {"Stop": [{"hooks": ["true"]}]}}), "must be an object with a `type`"),
         (json!({"hooks": [{"event": "Stop", "command": "true"}]}), "a key per event"),
         (json!({"hooks": {"Stop": group}, "cleanupPeriodDays": 0}), "a whole number of at least 1"),
-        (json!({"hooks": {"Stop": group}, "statusLine": {"type": "command"}}), "`statusLine.command` is missing"),
-        (json!({"hooks": {"Stop": group}, "disableAllHooks": true}), "by `disableAllHooks` at .claude/"),
+        (
+            json!({"hooks": {"Stop": group}, "statusLine": {"type": "command"}}),
+            "`statusLine.command` is missing",
+        ),
+        (
+            json!({"hooks": {"Stop": group}, "disableAllHooks": true}),
+            "by `disableAllHooks` at .claude/",
+        ),
         (settings("PreToolUse", "(", &[command("true")]), "not a valid regex"),
         (settings("SessionStart", "Bash", &[command("true")]), "`source` is `startup`, `resume`"),
         (settings("SessionEnd", "", &[model_asked]), "SessionEnd does not run `prompt` hooks"),
@@ -157,5 +285,21 @@ fn a_hook_under_a_repeated_key_is_shown_as_lost() {
     let sandbox = Sandbox::new();
     let first = &settings("Stop", "", &[command("true")])["hooks"];
     sandbox.write(PROJECT, format!("{{\"hooks\": {first},\n\"hooks\": {{}}}}"));
-    assert_eq!(reason(&sandbox, &[]), "a key above it is repeated on line 2, and only the last one counts");
+    assert_eq!(
+        reason(&sandbox, &[]),
+        "a key above it is repeated on line 2, and only the last one counts"
+    );
+}
+
+#[test]
+fn a_hook_that_fires_but_cannot_start_points_to_doctor() {
+    let script = command("\"$CLAUDE_PROJECT_DIR\"/check.sh");
+    let sandbox = project_with(&settings("PreToolUse", "Bash", &[script]));
+    sandbox.write("project/check.sh", "#!/bin/sh\n");
+    list(&sandbox, &["--command", "ls"])
+        .says("cannot start:")
+        .says("not executable; see `hookman doctor`");
+    assert_eq!(hooks(&sandbox, &[])[0]["runs"], true);
+    sandbox.chmod("project/check.sh", 0o755);
+    list(&sandbox, &[]).omits("cannot start");
 }

@@ -48,7 +48,9 @@ fn a_linked_worktree_reads_the_main_checkouts_local_file() {
 
 #[test]
 fn files_that_are_never_read_say_so() {
-    for file in ["project/.claude/hooks.json", "project/.claude/hooks/hooks.json", "home/.claude.json"] {
+    for file in
+        ["project/.claude/hooks.json", "project/.claude/hooks/hooks.json", "home/.claude.json"]
+    {
         let sandbox = Sandbox::new();
         sandbox.write_json(file, &one_hook());
         assert_eq!(reason(&sandbox, &[]), "Claude Code never reads hooks from this file");
@@ -91,7 +93,8 @@ fn an_untrusted_folder_is_noted() {
 #[test]
 fn a_plugin_that_is_off_is_still_listed() {
     let sandbox = project_with(&json!({"enabledPlugins": {"tool@skills-dir": false}}));
-    sandbox.write_json("home/.claude/skills/a/.claude-plugin/plugin.json", &json!({"name": "tool"}));
+    sandbox
+        .write_json("home/.claude/skills/a/.claude-plugin/plugin.json", &json!({"name": "tool"}));
     sandbox.write_json("home/.claude/skills/a/hooks/hooks.json", &one_hook());
     assert_eq!(reason(&sandbox, &[]), "plugin `tool@skills-dir` is not enabled");
 }
@@ -100,7 +103,8 @@ fn a_plugin_that_is_off_is_still_listed() {
 fn a_disabled_hook_keeps_its_id() {
     let sandbox = project_with(&one_hook());
     let id = hooks(&sandbox, &[])[0]["id"].as_str().unwrap().to_owned();
-    std::fs::rename(sandbox.path(PROJECT), sandbox.path("project/.claude/hookman.disabled.json")).unwrap();
+    std::fs::rename(sandbox.path(PROJECT), sandbox.path("project/.claude/hookman.disabled.json"))
+        .unwrap();
     assert_eq!(reason(&sandbox, &[]), format!("disabled: `hookman enable {id}` brings it back"));
 }
 
