@@ -41,7 +41,7 @@ impl Activity {
     fn untested(&self, project: &Project) -> Option<&'static str> {
         let is_source =
             |file: &std::path::Path| test_runs::is_source(file) && project.relative(file).is_some();
-        let is_blind = !self.has_subagents && self.steps.iter().any(Step::is_subagent);
+        let is_blind = !self.is_logged && self.steps.iter().any(Step::is_subagent);
         if is_blind || !self.changed.iter().any(|file| is_source(file)) {
             return None;
         }

@@ -9,6 +9,7 @@ mod logged;
 mod test_runs;
 mod transcript;
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -17,10 +18,11 @@ use jiff::Timestamp;
 pub use self::describe::list_files;
 pub use self::logged::last_turn;
 use super::changes::{self, Untracked};
+use super::commands;
 use super::hook::Hook;
-
 use crate::audit::{Outcome, Subject};
 use crate::claude::tool;
+use crate::shell::listed;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Period {
@@ -45,7 +47,7 @@ pub struct Activity {
     /// Whether the transcript could be read, so that no steps means that there were none.
     pub is_certain: bool,
     /// Whether the log had a part, so that subagents' calls are among the steps.
-    has_subagents: bool,
+    is_logged: bool,
 }
 
 impl Step {
@@ -68,6 +70,12 @@ impl Step {
         self.file.as_deref().filter(|_| edits && self.outcome == Outcome::Ok)
     }
 
+    fn removes(&self) -> bool {
+        let command = self.command.as_deref().filter(|_| self.ran()).unwrap_or_default();
+        let mut words = commands::invocations(command).into_iter().flat_map(|each| each.words);
+        words.any(|word| listed("rm mv unlink trash -delete Remove-Item Move-Item", &word))
+    }
+
     fn is_subagent(&self) -> bool {
         tool::current_name(&self.tool) == "Agent"
     }
@@ -78,7 +86,7 @@ impl Activity {
         let path = hook.payload.transcript_path.as_deref().unwrap_or(Path::new(""));
         let transcript = transcript::read(path, period, &hook.payload.prompt_id);
         let logged = logged::read(hook, period, transcript.began);
-        let has_subagents = !logged.steps.is_empty();
+        let is_logged = !logged.steps.is_empty();
         let mut steps = merged(transcript.steps, logged.steps);
         steps.reverse();
 
@@ -91,11 +99,11 @@ impl Activity {
         if let Some(began) = transcript.began.or(logged.began)
             && steps.iter().any(may_write)
         {
-            changed.extend(changed_since(hook, began));
+            changed.extend(changed_since(hook, began, &steps));
         }
         let mut seen = HashSet::new();
         changed.retain(|file| seen.insert(file.clone()));
-        Self { steps, changed, is_certain: transcript.has_messages, has_subagents }
+        Self { steps, changed, is_certain: transcript.has_messages, is_logged }
     }
 }
 
@@ -120,14 +128,17 @@ fn merged(told: Vec<Step>, logged: Vec<Step>) -> Vec<Step> {
 }
 
 /// The files, not ignored by git, that were written or removed after `began`.
-fn changed_since(hook: &Hook, began: Timestamp) -> Vec<PathBuf> {
+fn changed_since(hook: &Hook, began: Timestamp, steps: &[Step]) -> Vec<PathBuf> {
     let Some(repository) = &hook.project.repository else { return Vec::new() };
     let status = changes::status(repository, Untracked::Files);
     let uncommitted = status.into_iter().flat_map(|status| status.files).map(|file| file.path);
     let committed = changes::committed_since(repository, began).unwrap_or_default();
-    // A file that is gone left its time on the nearest folder that is not.
+    // A file that is gone left its time on a folder, but so does any new file beside it.
+    let removed_any = LazyCell::new(|| steps.iter().any(Step::removes));
     let is_new = |path: &PathBuf| {
-        let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok());
+        let folders = path.ancestors().skip(1).take_while(|_| *removed_any);
+        let nearest =
+            std::iter::once(&**path).chain(folders).find_map(|path| path.symlink_metadata().ok());
         let time = nearest.and_then(|metadata| Timestamp::try_from(metadata.modified().ok()?).ok());
         time.is_some_and(|time| time >= began)
     };

@@ -49,24 +49,15 @@ pub fn formatters_in(host: &Host, project: &Path) -> Vec<FoundFormatter> {
     let mut all: Vec<FoundFormatter> = Vec::new();
     for package in located.packages_around(project).map(Path::to_owned).chain(children) {
         let mut manifests = Manifests::of(&package);
-        let mut extensions: Vec<_> = FORMATTERS.iter().map(telltale_extension).collect();
-        extensions.dedup();
-        for formatter in extensions.into_iter().filter_map(|each| choose(&mut manifests, each)) {
+        // A formatter's last extension is one that it shares only with its direct rival.
+        let samples = FORMATTERS.iter().filter_map(|each| each.extensions.rsplit(' ').next());
+        for formatter in samples.filter_map(|extension| choose(&mut manifests, extension)) {
             if all.iter().all(|known| known.name() != formatter.program) {
                 all.push(found(host, &located, formatter, &package, &package));
             }
         }
     }
     all
-}
-
-/// An extension that no earlier formatter takes, or else the first.
-fn telltale_extension(formatter: &Formatter) -> &'static str {
-    let earlier = || FORMATTERS.iter().take_while(|other| other.program != formatter.program);
-    let mut extensions = formatter.extensions.split_whitespace();
-    let own =
-        extensions.clone().find(|each| earlier().all(|other| !listed(other.extensions, each)));
-    own.or(extensions.next()).unwrap_or_default()
 }
 
 fn children(folder: &Path) -> Vec<PathBuf> {

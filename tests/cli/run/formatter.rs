@@ -197,3 +197,12 @@ fn black_is_held_to_the_projects_exclusions() {
     let ran = after_editing(&sandbox, "formatter", "project/a.py");
     assert_eq!(ran[2], "--force-exclude=(?-x:old)|(?-x:_pb2)");
 }
+
+#[test]
+fn init_names_the_formatters_of_the_project_and_its_packages() {
+    let sandbox = with_all_installed();
+    for file in ["biome.json", "packages/api/ruff.toml", "tools/go.mod", "a/b/c/.clang-format"] {
+        sandbox.write(&format!("project/{file}"), "");
+    }
+    sandbox.hookman(&["init", "--yes"]).exits(0).says("biome, gofmt and ruff").omits("prettier");
+}

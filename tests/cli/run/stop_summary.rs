@@ -112,12 +112,17 @@ fn counts_files_that_a_command_changed_and_not_older_changes() {
     sandbox.write("project/docs/gone.txt", "");
     sandbox.commit_all();
     sandbox.write("project/before.txt", "");
-    write_transcript(&sandbox, &[bash("./generate", "ok")]);
+    write_transcript(&sandbox, &[bash("./generate && rm docs/*", "ok")]);
     // File times come from a clock that ticks every few milliseconds.
     std::thread::sleep(std::time::Duration::from_millis(30));
     sandbox.write("project/made.txt", "");
     std::fs::remove_file(sandbox.path("project/docs/gone.txt")).unwrap();
     assert!(summary(&sandbox).contains("Changed 2 files: docs/gone.txt, made.txt\n"));
+
+    write_transcript(&sandbox, &[bash("./generate", "ok")]);
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    sandbox.write("project/docs/new.txt", "");
+    assert!(summary(&sandbox).contains("Changed 1 file: docs/new.txt\n"));
 }
 
 #[test]
