@@ -33,9 +33,12 @@ pub fn read_abridged(mut input: impl Read) -> io::Result<String> {
         }
         scanned = json.len();
     }
-    replace_lone_surrogates(&mut json);
-    Ok(String::from_utf8(json)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    let mut json = String::from_utf8(json)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    if json.contains(r"\ud") {
+        replace_lone_surrogates(&mut json);
+    }
+    Ok(json)
 }
 
 /// The next quote that opens or closes a string.
@@ -85,18 +88,18 @@ fn drop_middle(json: &mut Vec<u8>, from: usize) {
 }
 
 /// JavaScript writes half of a cut emoji as `\ud83d`, which no Rust string can hold.
-fn replace_lone_surrogates(json: &mut [u8]) {
-    let is_half = |json: &[u8], at: usize, digits: &[u8]| {
-        json.get(at..at + 6)
-            .is_some_and(|escape| escape.starts_with(br"\ud") && digits.contains(&escape[3]))
+fn replace_lone_surrogates(json: &mut String) {
+    let is_half = |json: &str, at: usize, digits: &str| {
+        let code = json.get(at..at + 6).and_then(|escape| escape.strip_prefix(r"\ud"));
+        code.is_some_and(|code| code.starts_with(|digit| digits.contains(digit)))
     };
     let mut at = 0;
-    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+    while let Some(offset) = json.get(at..).and_then(|rest| rest.find('\\')) {
         at += offset;
-        if is_half(json, at, b"89ab") && is_half(json, at + 6, b"cdefCDEF") {
+        if is_half(json, at, "89ab") && is_half(json, at + 6, "cdefCDEF") {
             at += 6;
-        } else if is_half(json, at, b"89abcdef") {
-            json[at..at + 6].copy_from_slice(br"\ufffd");
+        } else if is_half(json, at, "89abcdef") {
+            json.replace_range(at..at + 6, r"\ufffd");
         }
         at += 2;
     }

@@ -26,8 +26,10 @@ const REPORTED_BYTES: usize = 3000;
 pub fn search_path(host: &Host, project: &Project, folder: &Path) -> OsString {
     // A new worktree has nothing installed, so the main checkout's tools stand in.
     let in_main = folder.strip_prefix(&project.root).ok().map(|inside| project.main.join(inside));
-    let in_main = in_main.filter(|_| project.main != project.root).unwrap_or_default();
-    let packages = project.packages_around(folder).chain(project.packages_around(&in_main));
+    let in_main = in_main.filter(|_| project.main != project.root);
+    let packages = std::iter::once(folder)
+        .chain(in_main.as_deref())
+        .flat_map(|folder| project.packages_around(folder));
     let own = packages.flat_map(|package| TOOL_FOLDERS.iter().map(|tools| package.join(tools)));
     let users = host.var("PATH").into_iter().flat_map(std::env::split_paths);
     let can_be_listed = |folder: &PathBuf| std::env::join_paths([folder]).is_ok();
