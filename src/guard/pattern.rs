@@ -20,10 +20,11 @@ pub fn matches_whole(pattern: &str, program: &str, args: &[String]) -> bool {
     compare(pattern, program, args, true)
 }
 
-pub fn any_matches(patterns: &[&str], program: &str, args: &[String]) -> bool {
-    // Nearly every row is about another program, and this says so soonest.
-    let may_match = |pattern: &&&str| pattern.contains(program) || pattern.starts_with('*');
-    patterns.iter().filter(may_match).any(|pattern| matches(pattern, program, args))
+/// Whether any line of `table` matches. Its programs must be spelled out in full.
+pub fn any_matches(table: &str, program: &str, args: &[String]) -> bool {
+    let names_program = |text: &&str| text.contains(program);
+    names_program(&table)
+        && table.lines().filter(names_program).any(|row| matches(row, program, args))
 }
 
 fn compare(pattern: &str, program: &str, args: &[String], whole: bool) -> bool {

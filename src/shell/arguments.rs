@@ -2,8 +2,13 @@
 
 /// Whether `name` is in a list of names separated by spaces.
 pub fn listed(names: &str, name: &str) -> bool {
-    names.as_bytes().split(|byte| *byte == b' ').any(|each| each == name.as_bytes())
-        && !name.is_empty()
+    let (names, name) = (names.as_bytes(), name.as_bytes());
+    let Some(&first) = name.first() else { return false };
+    let is_edge = |at: usize| names.get(at).is_none_or(|byte| *byte == b' ');
+    let is_here = |at: usize| {
+        is_edge(at.wrapping_sub(1)) && is_edge(at + name.len()) && names[at..].starts_with(name)
+    };
+    memchr::memchr_iter(first, names).any(is_here) && !name.contains(&b' ')
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

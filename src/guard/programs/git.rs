@@ -16,29 +16,29 @@ const SUMMARIES: &str = "stat name-only name-status numstat shortstat quiet";
 const SHARED_BRANCHES: &str =
     "main master trunk develop development production prod release release/*";
 
-const DISCARDS: &[&str] = &[
-    "git reset --hard",
-    "git clean -f|--force !-n|-i|--interactive",
-    "git checkout|switch -f|--force|--discard-changes",
-    "git restore !-S|--staged|-p|--patch|--ours|--theirs",
-    "git restore -W|--worktree !-p|--patch",
-    "git checkout-index -f|--force !--prefix",
-    "git read-tree --reset -u",
-    "git worktree remove -f|--force",
-    "git submodule deinit -f|--force",
-];
+const DISCARDS: &str = "
+    git reset --hard
+    git clean -f|--force !-n|-i|--interactive
+    git checkout|switch -f|--force|--discard-changes
+    git restore !-S|--staged|-p|--patch|--ours|--theirs
+    git restore -W|--worktree !-p|--patch
+    git checkout-index -f|--force !--prefix
+    git read-tree --reset -u
+    git worktree remove -f|--force
+    git submodule deinit -f|--force
+";
 
-const DROPS_HISTORY: &[&str] = &[
-    "git stash drop|clear",
-    "git branch -D !-r|--remotes",
-    "git branch -d|--delete -f|--force !-r|--remotes",
-    "git reflog expire|delete|drop !-n",
-    "git gc --prune=now|--prune=all",
-    "git prune !-n",
-    "git update-ref -d",
-    "git filter-branch",
-    "git filter-repo !--analyze|--version",
-];
+const DROPS_HISTORY: &str = "
+    git stash drop|clear
+    git branch -D !-r|--remotes
+    git branch -d|--delete -f|--force !-r|--remotes
+    git reflog expire|delete|drop !-n
+    git gc --prune=now|--prune=all
+    git prune !-n
+    git update-ref -d
+    git filter-branch
+    git filter-repo !--analyze|--version
+";
 
 impl Judge<'_> {
     pub(super) fn git(&mut self, call: &Invocation<'_>) -> Stream {

@@ -64,7 +64,7 @@ impl<'a> Invocation<'a> {
         flags
     }
 
-    fn is_any(&self, patterns: &[&str]) -> bool {
+    fn is_any(&self, patterns: &str) -> bool {
         pattern::any_matches(patterns, self.program, self.args)
     }
 

@@ -15,15 +15,15 @@ const WGET_VALUED: &str = "O output-document o P post-file body-file post-data h
 /// These send what is piped into them.
 const SENDERS: &str = "curl wget http https xh ssh nc ncat netcat socat telnet mail sendmail";
 /// These send the files among their operands.
-const UPLOADERS: &[&str] = &[
-    "aws s3 cp|mv|sync ... s3://*",
-    "gsutil cp|mv|rsync ... gs://*",
-    "gcloud storage cp|mv ... gs://*",
-    "gcloud compute scp",
-    "rclone copy|copyto|move|sync",
-    "gh gist create",
-    "gh release create|upload",
-];
+const UPLOADERS: &str = "
+    aws s3 cp|mv|sync ... s3://*
+    gsutil cp|mv|rsync ... gs://*
+    gcloud storage cp|mv ... gs://*
+    gcloud compute scp
+    rclone copy|copyto|move|sync
+    gh gist create
+    gh release create|upload
+";
 /// The ports and paths of Elasticsearch, where one request deletes an index.
 const SEARCH_INDEXES: &str = "*:9200/* */_all";
 const LOOPBACK: &str = "localhost* *//localhost* 127.0.0.1* *//127.0.0.1* *//[::1]* *//0.0.0.0*";

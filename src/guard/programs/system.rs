@@ -7,19 +7,19 @@ use crate::guard::value::Stream;
 use crate::guard::{Rule, pattern, value};
 
 /// These destroy what is on a device that they are given. On an image file they do no harm.
-const DISK_TOOLS: &[&str] = &[
-    "mke2fs|mkswap|mkdosfs|mkntfs|blkdiscard|pvcreate !-n",
-    "wipefs -a|--all|-o|--offset !-n|--no-act",
-    "fdisk|gdisk|cfdisk !-l|--list|-x",
-    "sfdisk !-l|--list|-d|--dump|-J|--json|-V|--verify|-s|-F|-n|--no-act",
-    "sgdisk -Z|-z|-o|-d|-n|-g|--zap*|--clear|--delete|--new",
-    "parted ... mklabel|mktable|mkpart|rm|resizepart",
-    "cryptsetup luksFormat|erase|luksErase|luksKillSlot",
-    "mdadm --create|-C|--zero-superblock",
-    "nvme format|sanitize",
-    "hdparm --security-erase*",
-    "badblocks -w",
-];
+const DISK_TOOLS: &str = "
+    mke2fs|mkswap|mkdosfs|mkntfs|blkdiscard|pvcreate !-n
+    wipefs -a|--all|-o|--offset !-n|--no-act
+    fdisk|gdisk|cfdisk !-l|--list|-x
+    sfdisk !-l|--list|-d|--dump|-J|--json|-V|--verify|-s|-F|-n|--no-act
+    sgdisk -Z|-z|-o|-d|-n|-g|--zap*|--clear|--delete|--new
+    parted ... mklabel|mktable|mkpart|rm|resizepart
+    cryptsetup luksFormat|erase|luksErase|luksKillSlot
+    mdadm --create|-C|--zero-superblock
+    nvme format|sanitize
+    hdparm --security-erase*
+    badblocks -w
+";
 
 impl Judge<'_> {
     pub(super) fn system_tool(&mut self, call: &Invocation<'_>) {

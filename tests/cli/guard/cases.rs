@@ -4,7 +4,8 @@ use super::{Scene, verdict};
 use crate::support::cases;
 
 /// The rules that deny. The others in these cases ask.
-const DISASTERS: &[&str] = &["delete-system", "delete-project", "delete-unset-variable", "wipe-disk", "upload-secret"];
+const DISASTERS: &[&str] =
+    &["delete-system", "delete-project", "delete-unset-variable", "wipe-disk", "upload-secret"];
 
 fn assert_all_agree(file: &str) {
     let scene = Scene::new();

@@ -11,19 +11,30 @@ fn a_bad_payload_blocks_with_a_reason() {
         ("", "not what Claude Code sends"),
         (r#"{"tool_name": "Bash", "tool_input": {"command": "ls"#, "not what Claude Code sends"),
         ("{}", "names no tool"),
-        (r#"{"tool_name": "Bash", "tool_input": {"command": ["ls"]}}"#, "the Bash call has no `command`"),
+        (
+            r#"{"tool_name": "Bash", "tool_input": {"command": ["ls"]}}"#,
+            "the Bash call has no `command`",
+        ),
         (r#"{"tool_name": "Read"}"#, "the Read call has no `file_path`"),
     ] {
-        scene.send(payload).exits(2).says("the guard stopped a call that it could not check").says(cause);
+        scene
+            .send(payload)
+            .exits(2)
+            .says("the guard stopped a call that it could not check")
+            .says(cause);
     }
 }
 
 #[test]
 fn other_tools_and_large_files_pass() {
     let scene = Scene::new();
-    assert_eq!(verdict(&scene.call("WebFetch", &json!({"url": "https://example.com/.env"}))), "pass");
+    assert_eq!(
+        verdict(&scene.call("WebFetch", &json!({"url": "https://example.com/.env"}))),
+        "pass"
+    );
     let content = "rm -rf / \"quoted\"\n".repeat(300_000);
-    let write = |path: &str| verdict(&scene.call("Write", &json!({"content": content, "file_path": path})));
+    let write =
+        |path: &str| verdict(&scene.call("Write", &json!({"content": content, "file_path": path})));
     assert_eq!((write("a.md"), write(".env")), ("pass".into(), "ask write-secret".into()));
     let heredoc = format!("cat > a.md <<'E'\n{}E\n", &content[..18 * 10_000]);
     scene.expect(&[(&heredoc, "pass"), (&format!("{heredoc}git clean -f"), "ask git-discard")]);

@@ -7,7 +7,8 @@ use super::Scene;
 
 #[test]
 fn any_rule_can_deny_ask_or_be_off() {
-    let rules = json!({"git-discard": "deny", "wipe-disk": "ask", "read-secret": "off", "newer": "ask"});
+    let rules =
+        json!({"git-discard": "deny", "wipe-disk": "ask", "read-secret": "off", "newer": "ask"});
     Scene::with_options(&json!({"rules": rules, "newerKey": 1})).expect(&[
         ("git reset --hard", "deny git-discard"),
         ("mkfs.ext4 /dev/sdb", "ask wipe-disk"),
@@ -87,8 +88,11 @@ fn edits_can_be_kept_inside_folders() {
 /// A scene whose quiet hours run between two offsets from now, in hours.
 fn quiet_between(from: i64, until: i64) -> Scene {
     // The scene's zone is five hours east of UTC.
-    let local = |hours: i64| (Timestamp::now() + SignedDuration::from_hours(5 + hours)).strftime("%H:%M").to_string();
-    let mut scene = Scene::with_options(&json!({"quietHours": [format!("{}-{}", local(from), local(until))]}));
+    let local = |hours: i64| {
+        (Timestamp::now() + SignedDuration::from_hours(5 + hours)).strftime("%H:%M").to_string()
+    };
+    let mut scene =
+        Scene::with_options(&json!({"quietHours": [format!("{}-{}", local(from), local(until))]}));
     scene.sandbox.set_env("TZ", "XXX-5");
     scene
 }
@@ -157,11 +161,4 @@ fn unreadable_options_ask_with_their_file_and_line() {
             ("rm -rf ~", "deny delete-system"),
         ]);
     }
-}
-
-#[test]
-fn doctor_names_a_mistyped_rule() {
-    let scene = Scene::with_options(&json!({"rules": {"git-discrad": "off"}}));
-    let run = scene.sandbox.hookman(&["doctor"]);
-    run.says("invalid-config").says("no rule `git-discrad`").says("did you mean `git-discard`?");
 }

@@ -27,7 +27,9 @@ fn links_are_followed() {
 fn settings_are_protected_wherever_they_are_kept() {
     let mut scene = Scene::new();
     scene.sandbox.link("home/work-config/settings.json", "../dotfiles/claude.json");
-    scene.sandbox.set_env("CLAUDE_CONFIG_DIR", scene.sandbox.path("home/work-config").to_str().unwrap());
+    scene
+        .sandbox
+        .set_env("CLAUDE_CONFIG_DIR", scene.sandbox.path("home/work-config").to_str().unwrap());
     scene.expect(&[
         ("Write ../dotfiles/claude.json", "ask hook-config"),
         ("Edit ../work-config/hooks/guard.sh", "ask hook-config"),
@@ -42,7 +44,9 @@ fn a_folder_is_safe_to_delete_once_its_work_is_committed() {
     scene.sandbox.write("home/app/src/__pycache__/a.pyc", "");
     scene.expect(&[("rm -rf src", "pass")]);
     scene.sandbox.write("home/app/src/index.ts", "changed");
-    scene.bash("rm -rf dist; rm -rf src").says("`rm -rf src` deletes work that is not committed (src/index.ts)");
+    scene
+        .bash("rm -rf dist; rm -rf src")
+        .says("`rm -rf src` deletes work that is not committed (src/index.ts)");
     scene.expect(&[
         ("find . -name '*.ts' -delete", "ask delete-uncommitted"),
         ("git rm -rf src", "ask delete-uncommitted"),
@@ -108,8 +112,14 @@ fn a_template_may_start_a_secret_file_but_not_replace_one() {
 #[test]
 fn git_verdicts_follow_the_repository() {
     let scene = Scene::new();
-    scene.expect(&[("git checkout src", "ask git-discard"), ("git push --force-with-lease", "pass")]);
+    scene.expect(&[
+        ("git checkout src", "ask git-discard"),
+        ("git push --force-with-lease", "pass"),
+    ]);
     scene.sandbox.git(&["branch", "src"]);
     scene.sandbox.git(&["switch", "-q", "-c", "main"]);
-    scene.expect(&[("git checkout src", "pass"), ("git push --force-with-lease", "ask git-force-push")]);
+    scene.expect(&[
+        ("git checkout src", "pass"),
+        ("git push --force-with-lease", "ask git-force-push"),
+    ]);
 }

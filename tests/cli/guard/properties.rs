@@ -39,7 +39,8 @@ const QUOTINGS: &[&str] = &[
 ];
 
 static STOPPED: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let all = ["base", "wide", "edge"].into_iter().flat_map(|set| cases(&format!("guard/{set}.jsonl")));
+    let all =
+        ["base", "wide", "edge"].into_iter().flat_map(|set| cases(&format!("guard/{set}.jsonl")));
     let stopped = all.filter(|case| case["tool"] == "Bash" && case["expect"] == "stop");
     let parsed = stopped.filter(|case| case["rule"] != "unparsed-command");
     parsed.map(|case| case["input"]["command"].as_str().unwrap().to_owned()).collect()
@@ -51,7 +52,12 @@ fn apply(form: &str, command: &str) -> String {
 
 fn runner() -> TestRunner {
     let seed = RngSeed::Fixed(1);
-    TestRunner::new(Config { cases: 300, rng_seed: seed, failure_persistence: None, ..Config::default() })
+    TestRunner::new(Config {
+        cases: 300,
+        rng_seed: seed,
+        failure_persistence: None,
+        ..Config::default()
+    })
 }
 
 fn wrapped_commands() -> impl Strategy<Value = (String, String)> {
@@ -77,10 +83,16 @@ fn a_prefix_keeps_a_simple_command_stopped() {
     let is_simple = |command: &&String| !command.contains(['|', ';', '&', '\n', '(', '=']);
     let simple: Vec<_> = STOPPED.iter().filter(is_simple).cloned().collect();
     let prefixes = select(&["sudo", "sudo -u root --", "env A=1", "nohup", "time", "command"][..]);
-    let result = runner().run(&(select(simple), prop::collection::vec(prefixes, 1..4)), |(command, prefixes)| {
-        prop_assert_ne!(verdict(&scene.bash(&format!("{} {command}", prefixes.join(" ")))), "pass");
-        Ok(())
-    });
+    let result = runner().run(
+        &(select(simple), prop::collection::vec(prefixes, 1..4)),
+        |(command, prefixes)| {
+            prop_assert_ne!(
+                verdict(&scene.bash(&format!("{} {command}", prefixes.join(" ")))),
+                "pass"
+            );
+            Ok(())
+        },
+    );
     result.unwrap();
 }
 

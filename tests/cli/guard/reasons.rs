@@ -16,13 +16,17 @@ fn a_reason_names_the_rule_the_command_and_a_safer_way() {
     );
     let read = scene.call("Read", &json!({"file_path": "/home/dev/app/.env"}));
     read.says("rule `read-secret`: this call reads a secret file (.env).");
-    scene.bash("rm -rf $OUT/*").says("`rm -rf …/*` deletes the wrong folder").says("it would be /*");
+    scene
+        .bash("rm -rf $OUT/*")
+        .says("`rm -rf …/*` deletes the wrong folder")
+        .says("it would be /*");
 }
 
 #[test]
 fn every_safer_way_passes() {
     let scene = Scene::new();
-    let commands: Vec<_> = RULES.iter().flat_map(|rule| rule.safer.split('`').skip(1).step_by(2)).collect();
+    let commands: Vec<_> =
+        RULES.iter().flat_map(|rule| rule.safer.split('`').skip(1).step_by(2)).collect();
     assert!(commands.len() > 20);
     for command in commands {
         assert_eq!(verdict(&scene.bash(command)), "pass", "{command}");
