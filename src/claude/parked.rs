@@ -3,7 +3,7 @@
 //! Most are merely ignored. But anything that might be a guard of permissions voids the file:
 //! Claude Code will not apply the permissions without it.
 
-use super::Event;
+use super::{Event, HandlerType};
 use crate::json::{Kind, Member, Node};
 
 /// How far below a key Claude Code looks.
@@ -70,6 +70,8 @@ fn has_hooks(node: &Node, depth: usize) -> bool {
         || node.members().iter().any(|member| holds_hooks(member, below))
 }
 
+/// Whether a key names an event, or nearly does, and holds what look like its entries.
 pub(super) fn is_event_with_entries(member: &Member) -> bool {
-    Event::named(&member.key).is_some() && member.value.items().iter().any(Node::is_object)
+    let is_entry = |item: &Node| item.get("hooks").is_some() || HandlerType::of(item).is_some();
+    member.value.items().iter().any(is_entry) && Event::nearest(&member.key).is_some()
 }

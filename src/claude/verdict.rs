@@ -92,9 +92,10 @@ fn dead_end(hook: &Hook) -> Option<Reason> {
     }
     let filter = Filter::parse(hook.filter()?);
     let name = tool::current_name(filter.tool);
-    let is_dead = is_no_tool(name)
-        || filter.pattern.is_some() && !filter.tool_takes_pattern()
-        || !hook.matcher.matches(name) && !(name == "Bash" && hook.matcher.matches("Monitor"));
+    let is_reached =
+        hook.matcher.matches(name) || name == "Bash" && hook.matcher.matches("Monitor");
+    let is_dead =
+        is_no_tool(name) || filter.pattern.is_some() && !filter.tool_takes_pattern() || !is_reached;
     is_dead.then_some(Reason::Filter(None))
 }
 

@@ -7,6 +7,10 @@ use crate::claude::{Loss, Owner, Reason, Source, SourceKind, keys};
 use crate::platform;
 use crate::scope::Scope;
 
+/// Where in a `.claude` folder people put hooks in vain.
+const STRAY_NAMES: [&str; 5] =
+    ["hooks.json", "hooks/hooks.json", "setting.json", "settings.jsonc", "config.json"];
+
 impl Finder<'_> {
     /// By rising precedence.
     pub fn settings(&self) -> Vec<Source> {
@@ -63,14 +67,14 @@ impl Finder<'_> {
         let mut strays = Vec::new();
         for (scope, project) in self.scopes().into_iter().filter(|it| it.0 != Scope::Local) {
             let folder = scope.folder(host, project);
-            let files = [folder.join("hooks.json"), folder.join("hooks").join("hooks.json")];
-            strays.extend(files.map(|file| (scope, file, Reason::NeverRead)));
+            strays.extend(STRAY_NAMES.map(|name| (scope, folder.join(name), Reason::NeverRead)));
         }
         let state = self.trust().file_with_hooks.clone();
         strays.extend(state.map(|file| (Scope::User, file, Reason::NeverRead)));
         if !is_same_folder(&host.start, &host.home) {
             let file = Scope::Local.settings_file(host, &host.home);
             strays.push((Scope::User, file, Reason::StartsElsewhere(host.home.clone())));
+            strays.push((Scope::Project, host.start.join(".claude.json"), Reason::NeverRead));
         }
         strays
     }

@@ -252,6 +252,7 @@ fn every_misplaced_or_malformed_hook_appears_with_its_reason() {
     let model_asked = json!({"type": "prompt", "prompt": "Well?"});
     let cases = [
         (json!({"Stop": group}), "`Stop` belongs directly inside `hooks`"),
+        (json!({"stop": [command("true")]}), "not read from under `stop`"),
         (json!({"hooks": {"hooks": {"Stop": group}}}), "not read from under `hooks`"),
         (json!({"old": {"PreToolUse": group}}), "the whole file is ignored: hooks are not read"),
         (json!({"hooks": {"stop": group}}), "did you mean `Stop`?"),

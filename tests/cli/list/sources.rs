@@ -48,9 +48,7 @@ fn a_linked_worktree_reads_the_main_checkouts_local_file() {
 
 #[test]
 fn files_that_are_never_read_say_so() {
-    for file in
-        ["project/.claude/hooks.json", "project/.claude/hooks/hooks.json", "home/.claude.json"]
-    {
+    for file in ["project/.claude/hooks.json", "home/.claude/settings.jsonc", "home/.claude.json"] {
         let sandbox = Sandbox::new();
         sandbox.write_json(file, &one_hook());
         assert_eq!(reason(&sandbox, &[]), "Claude Code never reads hooks from this file");
@@ -73,6 +71,21 @@ fn an_agents_stop_hook_is_a_subagent_stop_hook_that_needs_trust() {
     assert!(reason(&sandbox, &["--event", "SubagentStop"]).contains("trust this folder"));
     trust(&sandbox);
     assert_eq!(reason(&sandbox, &[]), "runs only while the `review` agent does");
+}
+
+#[test]
+fn frontmatter_is_read_as_loosely_as_claude_code_reads_it() {
+    let sandbox = Sandbox::new();
+    let variants = [
+        FRONTMATTER.replace("  ", "\t"),
+        FRONTMATTER.replacen("hooks:", "\"hooks\":", 1),
+        FRONTMATTER.replace("command: echo", "command: no\n          command: echo"),
+    ];
+    for text in variants {
+        sandbox.write("home/.claude/commands/ship.md", &text);
+        let hook = &hooks(&sandbox, &[])[0];
+        assert_eq!((&hook["command"], &hook["line"]), (&json!("echo done"), &json!(6)), "{text}");
+    }
 }
 
 #[test]
