@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use super::paths::{Deletion, Places};
 use super::policy::Policy;
@@ -15,6 +16,8 @@ use crate::shell::Command;
 const MAX_STEPS: usize = 20_000;
 /// How much expanded or parsed text counts as one step.
 const BYTES_PER_STEP: usize = 1024;
+/// For whatever else is slow, such as a disk. With git's time, it is inside the hook's timeout.
+const MAX_TIME: Duration = Duration::from_secs(3);
 
 pub struct Judge<'a> {
     pub policy: &'a Policy,
@@ -31,6 +34,7 @@ pub struct Judge<'a> {
     pub depth: usize,
     pub effect: Effect,
     steps: usize,
+    started: Instant,
 }
 
 /// What a subshell copies and cannot change for its parent.
@@ -71,6 +75,7 @@ impl<'a> Judge<'a> {
             depth: 0,
             effect: Effect::None,
             steps: 0,
+            started: Instant::now(),
         }
     }
 
@@ -89,10 +94,15 @@ impl<'a> Judge<'a> {
     /// Counts one step and `bytes` of text. Once this is false the call is stopped, and the caller
     /// must do no more.
     pub fn spend(&mut self, bytes: usize) -> bool {
-        let had_some_left = self.steps <= MAX_STEPS;
+        if self.steps > MAX_STEPS {
+            return false;
+        }
         self.steps = self.steps.saturating_add(1 + bytes / BYTES_PER_STEP);
-        if had_some_left && self.steps > MAX_STEPS {
+        if self.steps > MAX_STEPS {
             self.flag_with(Rule::OverLimit, format!("it takes more than {MAX_STEPS} steps"));
+        } else if self.started.elapsed() > MAX_TIME {
+            self.steps = usize::MAX;
+            self.flag_with(Rule::OverLimit, format!("it takes more than {MAX_TIME:?}"));
         }
         self.steps <= MAX_STEPS
     }

@@ -1,18 +1,18 @@
 //! Text whose parts may not be known until the command runs.
 //!
-//! Each such part is one private-use character, so it survives being joined, split, piped and
+//! Each such part is one Unicode noncharacter, so it survives being joined, split, piped and
 //! parsed again as the text of `sh -c`.
 
 use std::rc::Rc;
 
 /// Unknown, but not empty.
-pub const UNKNOWN: char = '\u{e000}';
+pub const UNKNOWN: char = '\u{fdd0}';
 /// Unknown, and perhaps nothing at all.
-pub const MAYBE_EMPTY: char = '\u{e001}';
+pub const MAYBE_EMPTY: char = '\u{fdd1}';
 /// Whatever a server sent.
-pub const DOWNLOADED: char = '\u{e002}';
+pub const DOWNLOADED: char = '\u{fdd2}';
 /// A credential.
-pub const SECRET: char = '\u{e003}';
+pub const SECRET: char = '\u{fdd3}';
 
 /// The marks that can turn out to be empty.
 pub const EMPTIABLE: [char; 3] = [MAYBE_EMPTY, DOWNLOADED, SECRET];

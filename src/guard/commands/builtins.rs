@@ -71,7 +71,8 @@ impl Judge<'_> {
             Some(folder) => filled(folder),
         };
         let next = self.absolute(&next);
-        if self.spend(next.as_os_str().len()) {
+        // Every later path starts with this one.
+        if self.spend(next.as_os_str().len().pow(2) / 64) {
             self.shell.previous_cwd =
                 std::mem::replace(&mut self.shell.cwd, next.to_string_lossy().into());
         }

@@ -1,22 +1,23 @@
 //! Follows a command line as a shell would, running nothing, to learn what each program is given.
 
+mod braces;
 mod builtins;
 mod expand;
 mod powershell;
 mod redirects;
+mod variables;
 mod wrappers;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use self::expand::expand_braces;
+pub use self::braces::expand_braces;
 use super::Rule;
 use super::danger::looks_dangerous;
 use super::judge::Judge;
-
 use super::programs::Effect;
 use super::value::{self, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, stream};
-use crate::shell::{self, Command, Item, Kind, Script, Simple, Word};
+use crate::shell::{self, Command, Item, Join, Kind, Script, Simple, Word};
 
 const MAX_COMMAND_BYTES: usize = 1 << 20;
 /// Compound commands, functions, wrappers and `sh -c` texts, together.
@@ -82,12 +83,12 @@ impl Judge<'_> {
         self.command = quoted.trim_end().into();
     }
 
-    /// Runs `judge` one level further in, unless that is past the limits.
-    fn deeper(&mut self, judge: impl FnOnce(&mut Self) -> Stream) -> Stream {
+    /// Runs `judge` on `bytes` of text one level further in, unless that is past the limits.
+    fn deeper(&mut self, bytes: usize, judge: impl FnOnce(&mut Self) -> Stream) -> Stream {
         if self.depth == MAX_DEPTH {
             self.flag_with(Rule::OverLimit, format!("nested more than {MAX_DEPTH} levels deep"));
         }
-        if self.depth == MAX_DEPTH || !self.spend(0) {
+        if self.depth == MAX_DEPTH || !self.spend(bytes) {
             return Stream::default();
         }
         self.depth += 1;
@@ -98,16 +99,27 @@ impl Judge<'_> {
 
     /// Every branch is taken to run, one after another.
     fn script(&mut self, script: &Script, input: &Stream) -> Stream {
-        let outputs: Vec<_> = script.items.iter().map(|item| self.pipeline(item, input)).collect();
+        let mut outputs: Vec<Stream> = Vec::new();
+        for item in &script.items {
+            let printed = self.pipeline(item, input);
+            // In `$(a || b)` only one of them gives the value, but a secret is never overlooked.
+            let is_spare =
+                item.join == Join::Or && outputs.last().is_some_and(|last| is_known(last));
+            if !is_spare || value::holds(&printed, SECRET) {
+                outputs.push(printed);
+            }
+        }
         self.joined(outputs)
     }
 
+    /// One output after another, each on lines of its own.
     pub fn joined(&mut self, mut outputs: Vec<Stream>) -> Stream {
         outputs.retain(|output| !output.is_empty());
         if outputs.len() < 2 || !self.spend(outputs.iter().map(|output| output.len()).sum()) {
             return outputs.pop().unwrap_or_default();
         }
-        stream(outputs.iter().map(|output| output.as_str()).collect::<String>())
+        let lines = outputs.iter().flat_map(|output| [output.trim_end_matches('\n'), "\n"]);
+        stream(lines.collect::<String>())
     }
 
     fn pipeline(&mut self, item: &Item, input: &Stream) -> Stream {
@@ -146,7 +158,7 @@ impl Judge<'_> {
     }
 
     fn command(&mut self, command: &Command, input: &Stream) -> Stream {
-        self.deeper(|this| {
+        self.deeper(command.span.len(), |this| {
             let words = match &command.kind {
                 Kind::Simple(simple) => this.simple_words(simple),
                 _ => Vec::new(),
@@ -182,6 +194,14 @@ impl Judge<'_> {
         }
         if self.declare(&simple.words) {
             return Vec::new();
+        }
+        if simple
+            .words
+            .first()
+            .and_then(Word::literal)
+            .is_some_and(|name| shell::listed("[ test", &name))
+        {
+            self.note_tested(&simple.words);
         }
         self.expand_all(&simple.words)
     }
@@ -259,4 +279,8 @@ impl Judge<'_> {
         }
         self.joined(outputs)
     }
+}
+
+fn is_known(printed: &str) -> bool {
+    printed.starts_with(|first| first != MAYBE_EMPTY)
 }

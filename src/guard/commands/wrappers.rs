@@ -12,7 +12,7 @@ use crate::shell::{self, Inner, Wrapped};
 impl Judge<'_> {
     /// Judges one command, given as its arguments, and returns what it prints.
     pub fn run(&mut self, words: &[String], input: &Stream) -> Stream {
-        self.deeper(|this| {
+        self.deeper(size_of_val(words), |this| {
             let translated =
                 this.shell.is_powershell.then(|| powershell::equivalent(words, input)).flatten();
             let words = translated.as_deref().unwrap_or(words);
@@ -21,8 +21,7 @@ impl Judge<'_> {
             let program = shell::program_name(name).split('@').next().unwrap_or_default();
             let call = Invocation { program, args, input };
             let is_exempt = |exempt: &String| pattern::matches_whole(exempt, call.program, args);
-            if !this.spend(size_of_val(words)) || this.policy.exempt_commands.iter().any(is_exempt)
-            {
+            if this.policy.exempt_commands.iter().any(is_exempt) {
                 return Stream::default();
             }
             this.apply_options(&call);

@@ -5,11 +5,15 @@ use std::path::{Component, Path, PathBuf};
 
 use super::names;
 use crate::guard::options::{Base, PathGlob};
+use crate::guard::value::UNKNOWN;
 use crate::host::Host;
 use crate::scope::Scope;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+
+/// No system opens a longer path.
+const MAX_PATH_BYTES: usize = 4096;
 
 const TEMPORARY: &[&str] = &[
     "/tmp",
@@ -85,6 +89,7 @@ impl<'a> Places<'a> {
             [drive, b':', b'/', ..] if !cfg!(windows) && drive.is_ascii_uppercase() => {
                 PathBuf::from(&word[2..])
             }
+            _ if word.len() > MAX_PATH_BYTES => Path::new(cwd).join(UNKNOWN.to_string()),
             _ => Path::new(cwd).join(word),
         }
     }

@@ -11,7 +11,7 @@ use crate::guard::{Decision, Rule};
 use crate::process;
 
 /// Well inside the hook's own timeout.
-const GIT_TIMEOUT: Duration = Duration::from_secs(4);
+const GIT_TIMEOUT: Duration = Duration::from_secs(3);
 /// Past this many repositories, the rest are taken to hold work.
 const MAX_REPOSITORIES: usize = 2;
 

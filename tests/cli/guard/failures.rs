@@ -58,8 +58,8 @@ fn input_past_a_limit_is_stopped() {
         ("$(".repeat(10_000), "nested more than 32 levels deep"),
         ("sudo ".repeat(100) + "ls", "nested more than 64 levels deep"),
         ("ls; ".repeat(5000), "more than about 4096 commands"),
-        (doubling, "steps"),
-        (loops, "steps"),
+        (doubling, "it takes more than"),
+        (loops, "it takes more than"),
         (calls + "f39", "over-limit"),
     ] {
         assert_eq!(verdict(&scene.bash(&command).says(cause)), "ask over-limit");
@@ -71,6 +71,8 @@ fn awkward_commands_get_an_answer() {
     Scene::new().expect(&[
         ("f() { f | f & }; f", "pass"),
         ("echo {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}", "pass"),
+        (&format!("cd {0}; cat {0}; git checkout a", "a/".repeat(100_000)), "pass"),
+        ("echo '\u{e003} an icon'", "pass"),
         ("cat /*/*/*/*/*/*/*", "pass"),
         ("rm -é -- '' $'\\0'", "pass"),
     ]);

@@ -123,3 +123,12 @@ fn git_verdicts_follow_the_repository() {
         ("git push --force-with-lease", "ask git-force-push"),
     ]);
 }
+
+#[test]
+fn a_path_is_followed_through_what_commands_print() {
+    Scene::new().expect(&[
+        (r#"top=$(git rev-parse --show-toplevel || pwd); rm -rf "$top/dist""#, "pass"),
+        (r#"top=$(cd .. && pwd); rm -rf "$top/Documents""#, "ask delete-outside"),
+        ("{ make help; echo 'rm -rf .git'; } | sh", "deny delete-project"),
+    ]);
+}
