@@ -29,9 +29,10 @@ pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
         let exam = Exam::new(host, &set, &inputs.replaced);
         let findings = diagnose(&exam);
         if pass == 0 {
-            waking::woken(&exam, &findings)
-                .into_iter()
-                .for_each(|entry| plan.note(wakes(&exam, entry)));
+            let woken = waking::woken(&exam, &findings).into_iter();
+            for entry in woken.filter(|entry| entry.hook.switched_off.is_none()) {
+                plan.note(wakes(&exam, entry));
+            }
         }
         if !edit_files(&mut plan, &findings)? {
             findings

@@ -2,10 +2,11 @@ use super::{Check, Rule};
 use crate::claude::{Block, Event};
 use crate::doctor::Severity;
 use crate::doctor::answer::is_refusal;
-use crate::doctor::entry::Entry;
+use crate::doctor::entry::{Entry, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, quoted};
-use crate::doctor::trace::{Condition, Exit, Launch, Output};
+use crate::doctor::follow::is_installed;
+use crate::doctor::trace::{Condition, Exit, Fallback, Launch, Output};
 use crate::doctor::unit::Unit;
 use crate::shell::{listed, program_name};
 
@@ -165,8 +166,8 @@ fn wrong_code(entry: &Entry, event: &Event) -> Option<Finding> {
     let is_meant_to_block = |unit: &Unit, exit: &Exit| {
         let message = exit.message.to_lowercase();
         let is_own_trouble = OWN_TROUBLE.iter().any(|words| message.contains(words));
-        let follows_a_match =
-            event.is_gate() && exit.condition == Condition::Pattern && !is_own_trouble;
+        let follows_a_check = message.contains("fail") && unit.trace.launches.iter().any(is_check);
+        let follows_a_match = exit.condition == Condition::Pattern && !is_own_trouble;
         match can_block {
             true => {
                 unit.refusal().is_none()
@@ -174,11 +175,13 @@ fn wrong_code(entry: &Entry, event: &Event) -> Option<Finding> {
                     && message.contains("blocked")
                     && !is_own_trouble
             }
-            false => is_refusal(&message) || follows_a_match,
+            false => {
+                is_refusal(&message) || event.is_gate() && (follows_a_match || follows_a_check)
+            }
         }
     };
     // A caller that exits 2 itself may be turning the script's failure into that.
-    let is_translated = |run: &&crate::doctor::entry::Run| {
+    let is_translated = |run: &&Run| {
         entry.caller(run).is_some_and(|(caller, _)| {
             caller.trace.exits.iter().any(|it| matches!(it.code, Some(2) | None))
         })
@@ -199,42 +202,41 @@ fn wrong_code(entry: &Entry, event: &Event) -> Option<Finding> {
     )
 }
 
-/// A test run or a linter whose own exit code is the hook's.
+/// Whether it runs tests or a linter, which fail with exit code 1.
+fn is_check(launch: &Launch) -> bool {
+    let arguments = launch.arguments.iter().take(3).map(String::as_str);
+    let mut words = std::iter::once(program_name(&launch.name)).chain(arguments);
+    let fixes = launch.arguments.iter().any(|word| word.contains("fix") || word == "--write");
+    let is_tool =
+        launch.path.as_deref().is_none_or(is_installed) && !listed("grep jq mkdir", &launch.name);
+    is_tool && !fixes && words.any(|word| listed(CHECKS, word.split(':').next().unwrap_or(word)))
+}
+
+/// A check whose own exit code is the hook's.
 fn bare_check(entry: &Entry, event: &Event) -> Option<Finding> {
-    let command = entry.command().filter(|_| {
-        !entry.hook.blocks_on_failure() && !entry.hook.is_async() && !entry.can_block()
-    })?;
-    let is_check = |launch: &&Launch| {
-        let mut words = std::iter::once(program_name(&launch.name))
-            .chain(launch.arguments.iter().take(3).map(String::as_str));
-        let fixes = launch.arguments.iter().any(|word| word.contains("fix") || word == "--write");
-        // make exits 2 when a target fails, which does block.
-        let is_tool = launch.name != "make"
-            && (launch.path.is_none() || crate::doctor::follow::is_installed(launch.name.as_ref()));
-        is_tool
-            && !fixes
-            && words.any(|word| listed(CHECKS, word.split(':').next().unwrap_or(word)))
-    };
-    let is_decisive = |launch: &&Launch| {
-        !launch.flow.status_lost || launch.flow.fallback == crate::doctor::trace::Fallback::Fails
-    };
-    let launch = command.trace.launches.iter().filter(is_decisive).find(is_check)?;
     let severity = match event.name {
+        _ if entry.hook.blocks_on_failure() || entry.hook.is_async() => return None,
         "PreToolUse" => Severity::Warning,
         "Stop" | "SubagentStop" | "TaskCompleted" => Severity::Note,
         _ => return None,
     };
+    let is_decisive = |launch: &Launch| match launch.flow.fallback {
+        Fallback::Fails => true,
+        Fallback::None => !launch.flow.status_lost,
+        _ => false,
+    };
+    let mut runs =
+        entry.runs.iter().filter(|run| entry.caller(run).is_none_or(|it| is_decisive(it.1)));
+    let (unit, launch) = runs.find_map(|run| {
+        // make exits 2 when a target fails, which does block.
+        let mut launches = run.unit.trace.launches.iter().filter(|launch| launch.name != "make");
+        Some((&run.unit, launches.find(|launch| is_decisive(launch) && is_check(launch))?))
+    })?;
     let line = quoted(&[std::slice::from_ref(&launch.name), &launch.arguments].concat().join(" "));
-    let finding = RULE.finding(
-        severity,
-        command.place(&launch.span),
-        format!("only exit code 2 blocks, and checks such as {line} fail with 1"),
-    );
-    Some(
-        finding.help(
-            "to make it a gate, end the command with `>&2 || exit 2`, or use `hookman add gate`",
-        ),
-    )
+    let message = format!("only exit code 2 blocks, and checks such as {line} fail with 1");
+    let help = "to make it a gate, follow it with `>&2 || exit 2`, or use `hookman add gate`";
+    (!entry.can_block())
+        .then(|| RULE.finding(severity, unit.place(&launch.span), message).help(help))
 }
 
 fn wrong_event(entry: &Entry, event: &Event) -> Option<Finding> {

@@ -1,5 +1,5 @@
 use super::{Check, Rule, dead_matcher};
-use crate::claude::{Matcher, Subject, tool};
+use crate::claude::{Filter, Matcher, Subject, tool};
 use crate::doctor::Severity;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
@@ -58,21 +58,29 @@ fn report(entry: &Entry) -> Option<Finding> {
         };
         return Some(dead(Severity::Error, message).help(help).repair(split(entry, &meant)));
     }
-    let name = tool::current_name(text.split('(').next()?);
+    let filter = Filter::parse(text);
+    let name = tool::current_name(filter.tool);
+    if filter.pattern.is_some() && !filter.tool_takes_pattern() {
+        let finding =
+            dead(Severity::Error, format!("`if` cannot look into a call of {}", quoted(name)));
+        return Some(finding.help("remove `if`, and have the command test its input"));
+    }
     let matcher = &entry.hook.matcher;
     // A matcher that lets nothing through is `dead-matcher`'s.
     let is_live = tool::BUILT_IN.iter().any(|tool| matcher.matches(tool))
         || matches!(matcher, Matcher::Names(names) if names.iter().any(|it| dead_matcher::is_tool(it)));
-    (is_live && !name.starts_with("mcp__") && !matcher.matches(name) && name != "Monitor").then(
-        || {
-            let matcher = quoted(entry.hook.matcher_text().unwrap_or_default());
-            dead(
-                Severity::Error,
-                format!("this rule is for `{name}`, which the matcher {matcher} excludes"),
-            )
-            .help("name the same tool in both")
-        },
-    )
+    (is_live
+        && !name.starts_with("mcp__")
+        && !matcher.matches(name)
+        && !(name == "Bash" && matcher.matches("Monitor")))
+    .then(|| {
+        let matcher = quoted(entry.hook.matcher_text().unwrap_or_default());
+        dead(
+            Severity::Error,
+            format!("this rule is for `{name}`, which the matcher {matcher} excludes"),
+        )
+        .help("name the same tool in both")
+    })
 }
 
 /// The rules that `text` is, or evidently stands for.

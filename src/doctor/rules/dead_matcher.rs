@@ -132,7 +132,11 @@ fn tool_pattern(text: &str, matcher: &Matcher) -> Option<Diagnosis> {
     let matches_a_tool =
         |matcher: &Matcher| tool::BUILT_IN.iter().any(|name| matcher.matches(name));
     let is_partial = matches_a_tool(matcher);
-    if let Some(rules) = matching::rules_in(text)
+    let in_brackets = match text.split_once(':') {
+        Some((name, pattern)) if is_tool(name) => format!("{name}({pattern})"),
+        _ => text.to_owned(),
+    };
+    if let Some(rules) = matching::rules_in(&in_brackets)
         && let Some((name, Some(pattern))) = rules.iter().find(|(name, pattern)| {
             let is_dead =
                 |pattern| !matches_a_tool(&Matcher::parse(&format!("{name}({pattern})"), None));
@@ -175,6 +179,7 @@ fn tool_pattern(text: &str, matcher: &Matcher) -> Option<Diagnosis> {
     let shown = quoted(text);
     if !text.contains("mcp")
         && (text.split('|').all(cannot_be_a_name)
+            || text.strip_prefix('.').is_some_and(|it| it.chars().all(char::is_alphanumeric))
             || text.starts_with("\\.")
             || text.starts_with(".*\\."))
     {

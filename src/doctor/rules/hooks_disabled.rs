@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Rule};
-use crate::claude::Reason;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
 use crate::text::count;
@@ -20,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
 fn check(exam: &Exam) -> Vec<Finding> {
     let mut stopped = BTreeMap::new();
     for entry in &exam.entries {
-        if let Some(Reason::SwitchedOff(switch)) = &entry.hook.unloaded {
+        if let Some(switch) = &entry.hook.switched_off {
             stopped.entry((switch.source, switch.span.start)).or_insert((switch, 0)).1 += 1;
         }
     }

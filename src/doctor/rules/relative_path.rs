@@ -23,7 +23,25 @@ fn check(exam: &Exam) -> Vec<Finding> {
     let relative = exam
         .launches()
         .filter(|(_, run, launch)| run.caller.is_none() && launch.anchor == Anchor::Drifting);
-    relative.filter_map(|(entry, run, launch)| report(exam, entry, run, launch)).collect()
+    let scripts = relative.filter_map(|(entry, run, launch)| report(exam, entry, run, launch));
+    scripts.chain(exam.entries.iter().filter_map(|entry| relative_cd(exam, entry))).collect()
+}
+
+fn is_before_any_cd(entry: &Entry) -> bool {
+    let is_later = |source| entry.hook.matcher.matches(source);
+    entry.is_on("Setup")
+        || entry.is_on("SessionStart") && !is_later("clear") && !is_later("compact")
+}
+
+fn relative_cd(exam: &Exam, entry: &Entry) -> Option<Finding> {
+    let unit = entry.command().filter(|_| !is_before_any_cd(entry))?;
+    let (span, folder) = unit.trace.relative_moves.first()?;
+    let rest = folder.strip_prefix(&exam.host.start).ok()?.to_str()?;
+    let finding = RULE
+        .warning(unit.place(span), format!("{} is relative to wherever Claude is", quoted(rest)))
+        .effect("once Claude has changed folder, this `cd` fails")
+        .help(format!("write {}", quoted(&unit.spelling("CLAUDE_PROJECT_DIR", rest))));
+    Some(finding.repair(unit.respell(&entry.file, span, "CLAUDE_PROJECT_DIR", rest)))
 }
 
 fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Finding> {
@@ -44,11 +62,8 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         let finding = RULE.error(place, message).effect(entry.effect_of_failing(launch, false));
         return Some(respelt(finding.stops(entry.if_it_needs(run, launch)), variable, &rest));
     }
-    let is_before_any_cd = entry.is_on("Setup")
-        || entry.is_on("SessionStart")
-            && !["clear", "compact"].iter().any(|it| entry.hook.matcher.matches(it));
     // Asking first whether the current folder has the script is a way of saying that it may not.
-    if is_before_any_cd || unit.trace.probes(launch) && !entry.file.is_shared() {
+    if is_before_any_cd(entry) || unit.trace.probes(launch) && !entry.file.is_shared() {
         return None;
     }
     let exits_2 =

@@ -35,8 +35,9 @@ fn report(entry: &Entry) -> Option<Finding> {
         let by_exit = run.unit.exit_2().map(|exit| (exit.span.clone(), exit.condition));
         let by_json = || {
             let span = run.unit.refusal()?.span;
-            let condition =
-                run.unit.print_of(&span).map_or(Condition::Other, |print| print.condition);
+            let unprinted =
+                if run.unit.trace.is_straight { Condition::Always } else { Condition::Other };
+            let condition = run.unit.print_of(&span).map_or(unprinted, |print| print.condition);
             Some((span, condition))
         };
         let (span, condition) = by_exit.or_else(by_json)?;

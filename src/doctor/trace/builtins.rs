@@ -118,8 +118,10 @@ impl<'a> Walker<'a> {
         let value = target.and_then(|word| self.value(word));
         let value = value.filter(|value| value.text != "-" && flow.condition.is_main_path());
         self.folder = match value.and_then(|value| self.resolve(&value)) {
-            // A path that relies on an earlier relative `cd` has no simple repair.
-            Some((folder, anchor)) if anchor != Anchor::Drifting && folder.is_dir() => {
+            Some((folder, _)) if Folder::Drifting(folder.clone()) == self.folder => return,
+            Some((folder, anchor)) if folder.is_dir() => {
+                let word = target.filter(|_| anchor == Anchor::Drifting);
+                self.trace.relative_moves.extend(word.map(|it| (it.span.clone(), folder.clone())));
                 Folder::Fixed(folder)
             }
             _ => Folder::Unknown,

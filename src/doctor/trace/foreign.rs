@@ -34,14 +34,13 @@ pub(super) fn trace(text: &str, language: Language) -> Trace {
         lexed.skeleton
     };
     let first_branch = first_branch(&skeleton);
+    trace.is_straight = first_branch == skeleton.len();
     let condition = |at| if at < first_branch { Condition::Always } else { Condition::Other };
     for (_, end) in occurrences(&skeleton, ENVIRONMENT) {
         note_variable(&mut trace, end);
     }
-    for (start, end) in occurrences(&skeleton, EXITS) {
-        if language == Language::Other || &skeleton[start..end] != "exit " {
-            trace.exits.push(exit(&trace.bare_text, &skeleton, start, end, condition(start)));
-        }
+    for (start, end) in exits(&skeleton, language) {
+        trace.exits.push(exit(&trace.bare_text, &skeleton, start, end, condition(start)));
     }
     for (start, end) in occurrences(&skeleton, PRINTS) {
         let call = statement(&trace.bare_text, end);
@@ -71,6 +70,22 @@ fn occurrences(code: &str, marks: &[&str]) -> Vec<(usize, usize)> {
         .collect();
     found.sort_unstable();
     found
+}
+
+/// Where the script ends; after `sys.exit(main())`, that is at each `return` of `main`.
+fn exits(skeleton: &str, language: Language) -> Vec<(usize, usize)> {
+    let mut exits = occurrences(skeleton, EXITS);
+    exits.retain(|&(start, end)| language == Language::Other || &skeleton[start..end] != "exit ");
+    let call = exits.iter().position(|&(_, end)| skeleton[end..].starts_with("main("));
+    if let (Some(call), Some(start)) = (call, skeleton.find("\ndef main(")) {
+        let mut lines = skeleton[start + 1..].split_inclusive('\n');
+        let header = lines.next().map_or(0, str::len);
+        let body = lines.take_while(|line| line.starts_with([' ', '\t', '\n', ')'])).map(str::len);
+        let main = &skeleton[start..start + 1 + header + body.sum::<usize>()];
+        let returns = occurrences(main, &["return "]).into_iter();
+        exits.splice(call..=call, returns.map(|(from, to)| (start + from, start + to)));
+    }
+    exits
 }
 
 /// The offset before which everything runs every time.
@@ -116,8 +131,9 @@ fn note_variable(trace: &mut Trace, after_mark: usize) {
         None => Substitute::None,
     };
     let span = start..start + name.len();
-    // Unlike the shell, these languages make a script ask whether a variable is there.
-    let usage = Usage::Presence;
+    // `environ[NAME]` fails when it is unset; every other form allows for that.
+    let is_required = trace.bare_text[..after_mark].ends_with("environ[");
+    let usage = if is_required { Usage::Text } else { Usage::Presence };
     trace.reads.push(Read {
         name,
         span,

@@ -33,7 +33,11 @@ impl Walker<'_> {
         on_path: bool,
         flow: Flow,
     ) -> Option<usize> {
-        let value = self.value(&words[0])?;
+        let Some(value) = self.value(&words[0]) else {
+            // A command that is all in a variable is code as well.
+            self.trace.is_approximate |= words[0].parts.len() == 1;
+            return None;
+        };
         let program = program_name(&value.text);
         self.trace.adapts_to_machine |= program == "uname";
         let is_spliced = words[0]

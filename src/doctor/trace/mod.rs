@@ -24,6 +24,8 @@ pub struct Trace {
     pub launches: Vec<Launch>,
     /// Other absolute paths that are used: arguments, redirects and the targets of `cd`.
     pub paths: Vec<(Span, String)>,
+    /// Each `cd` to a folder that is relative to wherever Claude is.
+    pub relative_moves: Vec<(Span, PathBuf)>,
     pub reads: Vec<Read>,
     pub exits: Vec<Exit>,
     pub prints: Vec<Print>,
@@ -38,8 +40,10 @@ pub struct Trace {
     pub adapts_to_machine: bool,
     /// Sources or evaluates other code, which may define anything.
     pub imports: bool,
-    /// Some spans cover a whole quoted command, so the text cannot be edited through them.
+    /// Some of it is read again as code, so it cannot safely be edited through its spans.
     pub is_approximate: bool,
+    /// A script that is not shell, and has no branches.
+    pub is_straight: bool,
     /// The text with its comments blanked.
     pub bare_text: String,
 }
@@ -233,6 +237,8 @@ impl Trace {
             launch
         }));
         self.paths.extend(inner.paths.into_iter().map(|(span, path)| (place(&span), path)));
+        let moves = inner.relative_moves.into_iter();
+        self.relative_moves.extend(moves.map(|(span, folder)| (place(&span), folder)));
         self.reads.extend(inner.reads.into_iter().map(|it| Read { span: place(&it.span), ..it }));
         self.exits.extend(inner.exits.into_iter().map(|it| Exit { span: place(&it.span), ..it }));
         let prints = inner.prints.into_iter();

@@ -86,11 +86,11 @@ impl<'a> Walker<'a> {
     }
 
     pub fn note_placeholder(&mut self, word: &Word) {
-        let text = word.literal().unwrap_or_default();
+        let has_own = || self.source.contains("xargs") || self.source.contains("parallel");
+        let text =
+            word.literal().filter(|text| text.ends_with('}') && !has_own()).unwrap_or_default();
         let inside = ["{{", "${", "{"].iter().find_map(|opener| text.strip_prefix(opener));
-        if let Some(path) =
-            inside.filter(|it| it.ends_with('}')).map(|it| it.trim_matches(['}', ' ']))
-        {
+        if let Some(path) = inside.map(|it| it.trim_matches(['}', ' '])) {
             self.trace.reads.push(Read {
                 name: path.replace('.', "_"),
                 span: word.span.clone(),

@@ -92,6 +92,11 @@ fn is_unset(entry: &Entry, run: &Run, read: &Read) -> bool {
                 || !may_be_imported
                     && (is_command || run.unit.language == Language::Shell || name.contains('_'))
         }
+        // With a default that is a place or a number, it is a setting of the author's own.
+        None if names::is_about_the_call(name) && (is_claudes || !is_optional) => {
+            !may_be_imported
+                && !(is_optional && (name.ends_with("_FILE") || name.ends_with("_DIR")))
+        }
         None if is_optional => false,
         None if is_claudes => {
             !name.starts_with("CLAUDE_CODE_") && !names::is_a_switch(name) && !may_be_imported

@@ -13,7 +13,7 @@ const SET_BY_CLAUDE: &str = "CLAUDECODE CLAUDE_PID CLAUDE_EFFORT CLAUDE_CODE_SES
 /// has a word of the name gives its meaning.
 const FIELDS: &[(&str, &str)] = &[
     ("TRANSCRIPT", "transcript_path"),
-    ("FILE FILES FILEPATH FILENAME", "tool_input.file_path"),
+    ("FILE FILES FILEPATH FILENAME EDITED CHANGED MODIFIED", "tool_input.file_path"),
     ("COMMAND CMD", "tool_input.command"),
     ("OUTPUT RESULT RESPONSE", "tool_response"),
     ("PROMPT", "prompt"),
@@ -25,13 +25,16 @@ const FIELDS: &[(&str, &str)] = &[
     ("CWD WORKING", "cwd"),
 ];
 
+/// Words for parts of a call that no one field holds.
+const OTHER_PARTS: &str = "PAYLOAD CONTENT CONTENTS DIFF EXIT STDIN STDOUT STDERR STATUS ERROR";
+
 /// Words that go with those without changing what is meant.
 const FILLER: &str = "CLAUDE CODE HOOK NAME PATH PATHS ID USER BASH JSON DATA TEXT TYPE USE CALL DIR \
-    DIRECTORY EDITED CHANGED MODIFIED TARGET CURRENT LAST WRITTEN AFFECTED ACTIVE EDIT WRITE READ ARG";
+    DIRECTORY TARGET CURRENT LAST WRITTEN AFFECTED ACTIVE EDIT WRITE READ ARG";
 
 /// Words in the names that people give their own settings.
 const SWITCHES: &str = "DEBUG VERBOSE SKIP DISABLE DISABLED ENABLE ENABLED ALLOW LOG LEVEL URL \
-    WEBHOOK KEY TOKEN SECRET TOPIC SOUND TIMEOUT MAX BIN HOME CONFIG QUIET STRICT MODE";
+    WEBHOOK KEY TOKEN SECRET TOPIC SOUND TIMEOUT MAX BIN HOME CONFIG QUIET STRICT MODE NO OFF AUTO STATE CACHE";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
@@ -63,13 +66,30 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
     if name == "CLAUDE_SKILL_DIR" || name == "CLAUDE_PLUGIN_DIR" {
         return Some(Meaning::Folder("CLAUDE_PLUGIN_ROOT"));
     }
+    let has = |names| words.iter().any(|word| listed(names, word));
     let is_known =
         |word: &&str| listed(FILLER, word) || FIELDS.iter().any(|(names, _)| listed(names, word));
-    let row = FIELDS.iter().find(|(names, _)| words.iter().any(|word| listed(names, word)));
-    let names_a_folder = words.iter().any(|word| word.starts_with("DIR"));
-    let row =
-        row.filter(|(_, field)| words.iter().all(is_known) && (!names_a_folder || *field == "cwd"));
-    row.map(|(_, field)| Meaning::Field(field))
+    let (_, field) =
+        FIELDS.iter().find(|(names, _)| has(names)).filter(|_| words.iter().all(is_known))?;
+    // `OUTPUT_FILE`, `SESSION_DIR` and `TOOL_PATH` are places of the author's own.
+    let is_another_place = match *field {
+        "cwd" | "transcript_path" => false,
+        "tool_input.file_path" => {
+            has("DIR DIRECTORY SESSION PROMPT EVENT MESSAGE COMMAND JSON DATA")
+                || has("OUTPUT RESULT RESPONSE") && !has("TOOL")
+        }
+        _ => has("DIR DIRECTORY PATH PATHS"),
+    };
+    (!is_another_place).then_some(Meaning::Field(field))
+}
+
+/// Whether a name of no known meaning is still about the call, as `CLAUDE_TOOL_EXIT_CODE` is.
+pub(super) fn is_about_the_call(name: &str) -> bool {
+    let is_prefixed = ["CLAUDE_", "TOOL_", "HOOK_"].iter().any(|prefix| name.starts_with(prefix));
+    let mut words = name.split('_').skip(1);
+    let is_part =
+        |word| listed(OTHER_PARTS, word) || FIELDS.iter().any(|(names, _)| listed(names, word));
+    is_prefixed && !name.starts_with("CLAUDE_CODE_") && !is_a_switch(name) && words.any(is_part)
 }
 
 /// `filePath` as `FILE_PATH`.
