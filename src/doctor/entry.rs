@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
@@ -100,33 +101,62 @@ impl<'a> Entry<'a> {
         if is_vital { self.alone() } else { 0..0 }
     }
 
-    /// What happens when `launch` cannot be started; `exits_2` if it then gives that code.
-    pub fn effect_of_failing(&self, launch: &Launch, exits_2: bool) -> String {
-        if launch.flow.fallback == Fallback::Blocks {
-            return self.effect_of_exit(true);
+    /// What happens when `launch` fails; `exits_2` if it does so with that code.
+    pub fn failure_of(&self, launch: &Launch, exits_2: bool) -> Failure {
+        match launch.flow.fallback {
+            Fallback::Blocks => self.failure(true),
+            _ if launch.flow.status_lost => Failure::Skipped,
+            _ => self.failure(exits_2),
         }
-        if launch.flow.status_lost {
-            return "that step is skipped, and the hook carries on without it".into();
-        }
-        self.effect_of_exit(exits_2)
     }
 
-    /// What happens when the hook fails every time.
-    pub fn effect_of_exit(&self, exits_2: bool) -> String {
-        let Some(event) = self.hook.event.filter(|_| !self.hook.is_async()) else {
-            return "the hook does nothing but fail".into();
-        };
-        let blocks = exits_2 || self.hook.blocks_on_failure();
-        let how = if exits_2 { "it exits 2" } else { "it fails with `onFailure: block`" };
-        match event.block {
-            Block::Stops(_) if blocks && event.is_gate() => {
-                format!("{how}, which blocks every matching call")
+    /// What happens when the hook as a whole fails.
+    pub fn failure(&self, exits_2: bool) -> Failure {
+        let event = self.hook.event.filter(|_| !self.hook.is_async());
+        match event.map(|event| (event.block, event.is_gate())) {
+            Some((Block::Stops(result), is_gate)) if exits_2 || self.hook.blocks_on_failure() => {
+                Failure::Blocks { exits_2, result: (!is_gate).then_some(result) }
             }
-            Block::Stops(result) if blocks => format!("{how}, so every time {result}"),
-            Block::Stops(_) if event.is_gate() => {
-                "the hook fails open: every matching call goes ahead unchecked".into()
+            Some((Block::Stops(_), true)) => Failure::Open,
+            _ => Failure::Plain,
+        }
+    }
+}
+
+/// What a failure leads to. It displays as a finding's effect.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Failure {
+    /// The rest of the hook goes on.
+    Skipped,
+    /// A guard lets the call through.
+    Open,
+    /// With this result, unless it is simply a call that is blocked.
+    Blocks {
+        exits_2: bool,
+        result: Option<&'static str>,
+    },
+    Plain,
+}
+
+impl Failure {
+    pub fn harm(self) -> Option<&'static str> {
+        matches!(self, Self::Blocks { .. }).then_some("fails in a way that blocks")
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Skipped => f.write_str("that step fails, and the hook carries on without it"),
+            Self::Open => f.write_str("the hook fails open: matching calls go ahead unchecked"),
+            Self::Plain => f.write_str("the hook fails each time it fires"),
+            Self::Blocks { exits_2, result } => {
+                f.write_str(if exits_2 { "it exits 2" } else { "it has `onFailure: block`" })?;
+                match result {
+                    Some(result) => write!(f, ", so each time {result}"),
+                    None => f.write_str(", which blocks every matching call"),
+                }
             }
-            _ => "the hook does nothing but fail".into(),
         }
     }
 }

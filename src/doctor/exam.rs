@@ -14,8 +14,8 @@ use crate::claude::{Fault, HookSet, SourceKind};
 use crate::git::Repository;
 use crate::host::Host;
 use crate::options::{Layer, Options, OptionsError};
-use crate::platform;
 use crate::scope::Scope;
+use crate::{platform, shell};
 
 pub(super) struct Exam<'a> {
     pub host: &'a Host,
@@ -116,6 +116,15 @@ impl<'a> Exam<'a> {
 
     pub fn shown(&self, path: &Path) -> String {
         format!("`{}`", self.host.display(path))
+    }
+
+    /// A path as a word of a command for the user to type.
+    pub fn typed(&self, path: &Path) -> String {
+        let shown = self.host.display(path);
+        match shown.strip_prefix("~/") {
+            Some(inside) => format!("~/{}", shell::quote(inside)),
+            None => shell::quote(&shown).into_owned(),
+        }
     }
 
     /// Whether a repair may touch a script: a project's hooks get no say over the user's files.

@@ -155,7 +155,7 @@ impl<'a> File<'a> {
         message: impl Into<String>,
     ) -> Finding {
         let own = self.entries_at(fault);
-        let stops = if fault.loses >= Loss::File { self.entries() } else { own.clone() };
+        let stops = if fault.loses >= Loss::Hooks { self.entries() } else { own.clone() };
         let finding = rule.finding(Severity::Error, self.place(&fault.span), message);
         finding.effect(self.cost(fault.loses, own.len())).stops(stops)
     }
@@ -191,6 +191,7 @@ impl<'a> File<'a> {
         match loss {
             Loss::Everything => "Claude Code refuses to start".into(),
             Loss::Plugin => "Claude Code loads none of this plugin's hooks".into(),
+            Loss::Hooks => "Claude Code ignores every hook in this file".into(),
             Loss::File if self.is_frontmatter() => {
                 format!("Claude Code ignores every hook of this {}", self.source.scope_name())
             }

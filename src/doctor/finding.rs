@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::Rule;
+use super::waking::Hazard;
 use crate::catalog::Template;
 use crate::edit::Splice;
 use crate::redact;
@@ -41,8 +42,9 @@ pub struct Finding {
     pub(super) repair: Option<Repair>,
     /// The entries of the examination that it keeps from running.
     pub(super) stops: Range<usize>,
-    /// The entry that it makes run a program with an argument missing, if no repair prevents that.
-    pub(super) hazard_in: Option<usize>,
+    pub(super) hazard: Option<Hazard>,
+    /// It has a repair, which would wake a hook that has a hazard.
+    pub(super) is_withheld: bool,
     /// Findings of one rule with the same cause are reported once.
     pub(super) cause: Option<String>,
 }
@@ -126,7 +128,8 @@ impl Rule {
             help: String::new(),
             repair: None,
             stops: 0..0,
-            hazard_in: None,
+            hazard: None,
+            is_withheld: false,
             cause: None,
         }
     }
@@ -142,8 +145,8 @@ impl Finding {
         format!("{}; {}", self.message, self.effect)
     }
 
-    pub(super) fn effect(self, effect: impl Into<String>) -> Self {
-        Self { effect: effect.into(), ..self }
+    pub(super) fn effect(self, effect: impl ToString) -> Self {
+        Self { effect: effect.to_string(), ..self }
     }
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
@@ -162,11 +165,15 @@ impl Finding {
         Self { cause: Some(cause), ..self }
     }
 
-    /// Takes the repair away, and says why.
-    pub(super) fn withhold(&mut self, reason: &str) {
-        self.repair = None;
-        self.help =
-            format!("{}; `--fix` leaves this alone, as {reason}", self.help.trim_end_matches('?'));
+    /// Marks the entry as one that no repair may wake, if `harm` is what it would do.
+    pub(super) fn hazard(self, entry: usize, harm: Option<&'static str>) -> Self {
+        Self { hazard: harm.map(|harm| Hazard { entry, harm }), ..self }
+    }
+
+    pub(super) fn withhold(&mut self, harm: &str) {
+        (self.repair, self.is_withheld) = (None, true);
+        let reason = format!("`--fix` leaves this alone, as it would wake a hook that {harm}");
+        self.help = format!("{} ({reason})", self.help);
     }
 }
 

@@ -33,7 +33,7 @@ pub fn manual() -> String {
 impl Rule {
     /// All that is said of the rule, in Markdown.
     pub fn described(&self) -> String {
-        let fix = self.fix.map(|fix| format!("\n\nWith `--fix`: {fix}")).unwrap_or_default();
+        let fix = self.fix.map(|fix| format!("\n\n`--fix` {fix}")).unwrap_or_default();
         format!("{}.\n\n{}{fix}", self.summary, self.explanation)
     }
 }

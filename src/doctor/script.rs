@@ -61,7 +61,7 @@ impl Script {
 
     /// Whether it is plainly code, rather than any file that a command happens to name.
     pub fn is_code(&self) -> bool {
-        self.shebang.is_some() || Language::of_file(self.path()).is_some()
+        self.shebang.is_some() || Language::of_file(&self.real_path).is_some()
     }
 }
 

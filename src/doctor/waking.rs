@@ -1,57 +1,58 @@
 //! Which dormant hooks the repairs would wake, and keeping asleep those that would do harm.
 
-use std::ops::Range;
-
 use super::entry::Entry;
 use super::exam::Exam;
 use super::finding::Finding;
+use super::rules::OBSTACLES;
 
-/// For each entry, how many of `ranges` hold it.
-fn coverage<'a>(exam: &Exam, ranges: impl Iterator<Item = &'a Range<usize>>) -> Vec<isize> {
-    let mut steps = vec![0; exam.entries.len() + 1];
-    for range in ranges {
-        steps[range.start] += 1;
-        steps[range.end] -= 1;
+/// What a hook would do if it ran, that is worse than not running.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Hazard {
+    pub entry: usize,
+    /// Completes "a hook that …".
+    pub harm: &'static str,
+}
+
+/// For each entry, whether any of `findings` stops it.
+fn stopped<'f>(exam: &Exam, findings: impl Iterator<Item = &'f Finding>) -> Vec<bool> {
+    let mut steps = vec![0_isize; exam.entries.len() + 1];
+    for finding in findings {
+        steps[finding.stops.start] += 1;
+        steps[finding.stops.end] -= 1;
     }
     let running_total = steps.into_iter().scan(0, |total, step| {
         *total += step;
-        Some(*total)
+        Some(*total > 0)
     });
     running_total.collect()
 }
 
-/// A program that is missing here may well be there when Claude Code runs the hook.
-fn is_obstacle(finding: &Finding) -> bool {
-    finding.rule.name != "missing-program"
-}
-
-/// The entries that some finding stops, and none would once the repairs are made.
+/// The entries that the repairs would have Claude Code start, though they may then still fail.
 pub(super) fn woken<'e, 'a>(exam: &'e Exam<'a>, findings: &[Finding]) -> Vec<&'e Entry<'a>> {
-    let stopped = |is_fixable| {
-        let obstacles =
-            findings.iter().filter(|it| is_obstacle(it) && it.is_fixable() == is_fixable);
-        coverage(exam, obstacles.map(|it| &it.stops))
-    };
-    let (for_now, for_good) = (stopped(true), stopped(false));
-    let wakes = |entry: &&Entry| for_now[entry.index] > 0 && for_good[entry.index] == 0;
-    exam.entries.iter().filter(wakes).collect()
+    let is_failure = |finding: &Finding| OBSTACLES.iter().any(|it| it.name == finding.rule.name);
+    let lasts = |it: &&Finding| it.is_withheld || !it.is_fixable() && !is_failure(it);
+    let for_now = stopped(exam, findings.iter().filter(|finding| finding.is_fixable()));
+    let for_good = stopped(exam, findings.iter().filter(lasts));
+    exam.entries.iter().filter(|entry| for_now[entry.index] && !for_good[entry.index]).collect()
 }
 
-/// For each hook that would wake with an empty argument, leaves the narrowest obstacle in place.
+/// For each hook that must not wake, leaves the narrowest of its obstacles in place.
 pub(super) fn withhold_unsafe_repairs(exam: &Exam, findings: &mut [Finding]) {
-    let hazards: Vec<_> = findings.iter().filter_map(|finding| finding.hazard_in).collect();
+    let hazards: Vec<_> = findings.iter().filter_map(|finding| finding.hazard).collect();
     if hazards.is_empty() {
         return;
     }
     let woken: Vec<_> = woken(exam, findings).iter().map(|entry| entry.index).collect();
-    for hazard in hazards.into_iter().filter(|hazard| woken.binary_search(hazard).is_ok()) {
-        let obstacles =
-            findings.iter_mut().filter(|it| is_obstacle(it) && it.stops.contains(&hazard));
-        let narrowest = obstacles.min_by_key(|finding| (finding.stops.len(), finding.is_fixable()));
+    for Hazard { entry, harm } in hazards {
+        if woken.binary_search(&entry).is_err() {
+            continue;
+        }
+        let obstacles = findings.iter_mut().filter(|finding| {
+            finding.stops.contains(&entry) && (finding.is_fixable() || finding.is_withheld)
+        });
+        let narrowest = obstacles.min_by_key(|finding| (finding.is_fixable(), finding.stops.len()));
         if let Some(finding) = narrowest.filter(|finding| finding.is_fixable()) {
-            finding.withhold(
-                "it would wake a hook that runs with an empty argument: see `unknown-variable`",
-            );
+            finding.withhold(harm);
         }
     }
 }

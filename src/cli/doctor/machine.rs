@@ -1,16 +1,18 @@
 //! Findings for programs: JSON, GitHub's annotations and SARIF.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use crate::cli::style::shown;
+use crate::cli::view::{inert, write_json};
 use crate::doctor::{Finding, Rule, Severity};
 use crate::git::Repository;
 use crate::host::Host;
 
-pub fn json(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
+pub fn json(out: &mut impl Write, findings: &[Finding]) -> Result<()> {
     let describe = |finding: &Finding| {
         let (start, end) = (finding.place.start(), finding.place.end());
         json!({
@@ -30,9 +32,9 @@ pub fn json(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
     write_json(out, &json!({ "findings": findings.iter().map(describe).collect::<Value>() }))
 }
 
-pub fn github(out: &mut impl Write, host: &Host, findings: &[Finding]) -> io::Result<()> {
+pub fn github(out: &mut impl Write, host: &Host, findings: &[Finding]) -> Result<()> {
     let root = root(host);
-    let data = |text: &str| shown(text).replace('%', "%25");
+    let data = |text: &str| inert(&shown(text)).replace('%', "%25");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     for finding in findings {
         let (place, start, end) = (&finding.place, finding.place.start(), finding.place.end());
@@ -55,7 +57,7 @@ pub fn github(out: &mut impl Write, host: &Host, findings: &[Finding]) -> io::Re
     Ok(())
 }
 
-pub fn sarif(out: &mut impl Write, host: &Host, findings: &[Finding]) -> io::Result<()> {
+pub fn sarif(out: &mut impl Write, host: &Host, findings: &[Finding]) -> Result<()> {
     let root = root(host);
     let rule = |rule: &Rule| {
         json!({
@@ -94,13 +96,8 @@ pub fn sarif(out: &mut impl Write, host: &Host, findings: &[Finding]) -> io::Res
     write_json(out, &json!({ "$schema": schema, "version": "2.1.0", "runs": [run] }))
 }
 
-fn write_json(out: &mut impl Write, value: &Value) -> io::Result<()> {
-    // The escape keeps a CI runner from finding `##[command]` in a string.
-    writeln!(out, "{}", format!("{value:#}").replace("##", "#\\u0023"))
-}
-
 /// What CI tools take paths to be relative to.
-fn root(host: &Host) -> std::path::PathBuf {
+fn root(host: &Host) -> PathBuf {
     Repository::discover(&host.start)
         .map_or_else(|| host.start.clone(), |repository| repository.root)
 }

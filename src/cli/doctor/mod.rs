@@ -4,13 +4,14 @@ mod excerpt;
 mod machine;
 mod text;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::change::{self, Consent, Outcome};
 use super::{style, view};
+use crate::claude::Inputs;
 use crate::doctor::{self, Report, Rule, Severity};
 use crate::host::Host;
 use crate::text::nearest;
@@ -61,53 +62,56 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let mut out = style::stdout();
     if let Some(name) = &args.explain {
         text::explain(&mut out, name.as_deref().map(rule_named).transpose()?)?;
-        return Ok(out.flush().map(|()| ExitCode::SUCCESS)?);
+        out.flush()?;
+        return Ok(ExitCode::SUCCESS);
     }
     let inputs = args.view.inputs(host)?;
-    let mut outcome = None;
-    if args.fix {
-        let build = || doctor::plan_repairs(host, &inputs);
-        // Only the findings may go where a program is reading.
-        outcome = Some(match args.format {
-            Format::Text => change::propose(&mut out, host, args.consent, "doctor --fix", build)?,
-            _ => {
-                change::propose(&mut anstream::stderr(), host, args.consent, "doctor --fix", build)?
-            }
-        });
-    }
+    let outcome = args.fix.then(|| fix(&mut out, args, host, &inputs)).transpose()?;
     if outcome == Some(Outcome::Declined) {
         return Ok(Outcome::Declined.into());
     }
     let mut report = doctor::examine(host, &inputs);
     let least = if args.strict { Severity::Warning } else { Severity::Error };
     let has_failed = report.findings.iter().any(|finding| finding.severity >= least);
+    let code = ExitCode::from(u8::from(has_failed));
     if outcome == Some(Outcome::DryRun) && args.format == Format::Text {
+        // The diff has just spoken for the others.
         report.findings.retain(|finding| !finding.is_fixable());
+        if report.findings.is_empty() {
+            return Ok(code);
+        }
     }
-    let is_silent = outcome == Some(Outcome::DryRun)
-        && report.findings.is_empty()
-        && args.format == Format::Text;
-    let written = if is_silent { Ok(()) } else { write(&mut out, host, args.format, &report) };
-    // `doctor | head` must not pass for a clean bill of health.
-    let is_closed =
-        written.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe);
-    ensure!(is_closed || written.is_ok(), "cannot write the findings: {}", written.unwrap_err());
-    Ok(ExitCode::from(u8::from(has_failed)))
+    match write(&mut out, host, args, &report) {
+        // `doctor | head` must not pass for a clean bill of health.
+        Err(error) if is_closed_pipe(&error) => Ok(code),
+        written => written.map(|()| code),
+    }
 }
 
-fn write(
-    out: &mut impl Write,
-    host: &Host,
-    format: Format,
-    report: &Report,
-) -> std::io::Result<()> {
-    match format {
-        Format::Text => text::write(out, host, report),
-        Format::Json => machine::json(out, &report.findings),
-        Format::Github => machine::github(out, host, &report.findings),
-        Format::Sarif => machine::sarif(out, host, &report.findings),
-    }?;
-    out.flush()
+fn fix(out: &mut impl Write, args: &Args, host: &Host, inputs: &Inputs) -> Result<Outcome> {
+    let mut errors = anstream::stderr();
+    // Only the findings may go where a program is reading.
+    let mut diff: &mut dyn Write = if args.format == Format::Text { out } else { &mut errors };
+    change::propose(&mut diff, host, args.consent, "doctor --fix", || {
+        doctor::plan_repairs(host, inputs)
+    })
+}
+
+fn write(out: &mut impl Write, host: &Host, args: &Args, report: &Report) -> Result<()> {
+    match args.format {
+        Format::Text => {
+            write!(out, "{}", if args.fix { "\n" } else { "" })?;
+            text::write(out, host, report)?;
+        }
+        Format::Json => machine::json(out, &report.findings)?,
+        Format::Github => machine::github(out, host, &report.findings)?,
+        Format::Sarif => machine::sarif(out, host, &report.findings)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn rule_named(name: &str) -> Result<&'static Rule> {

@@ -3,13 +3,17 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 
-use super::excerpt::Excerpts;
-use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint};
+use super::excerpt::{Excerpt, Excerpts};
+use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
+use crate::cli::view::inert;
 use crate::doctor::{Finding, RULES, Report, Rule, Severity};
 use crate::host::Host;
 use crate::text::{count, series};
+
+/// The colour that `annotate_snippets` draws its margin in.
+const FRAME: Style = AnsiColor::BrightBlue.on_default().bold();
 
 pub fn write(out: &mut impl Write, host: &Host, report: &Report) -> io::Result<()> {
     let mut excerpts = Excerpts::default();
@@ -33,51 +37,46 @@ fn diagnostic(
     };
     let title = paint(colour.bold(), format!("{}[{}]", finding.severity.name(), finding.rule.name));
     let heading = format!("{title}: {}", paint(BOLD, shown(&finding.message)));
-    writeln!(out, "{}", style::wrap("  ", &heading).trim_start())?;
+    lines(out, style::wrap("  ", &heading).trim_start())?;
 
     let (place, start) = (&finding.place, finding.place.start());
     let gutter = " ".repeat(start.line.to_string().len());
-    let path = inert(&host.display(place.path()));
+    let origin = format!("{gutter}{} {}", paint(FRAME, "-->"), host.display(place.path()));
     if place.document.text.is_empty() {
-        writeln!(out, "{gutter}{} {path}", paint(FRAME, "-->"))?;
+        lines(out, &origin)?;
     } else {
-        writeln!(out, "{gutter}{} {path}:{}:{}", paint(FRAME, "-->"), start.line, start.column)?;
+        lines(out, &format!("{origin}:{}:{}", start.line, start.column))?;
         let excerpt = excerpts.of(place, style::width() - gutter.len() - 4);
-        let snippet = Snippet::source(&excerpt.text).line_start(start.line).fold(false);
-        let group = Group::with_level(level)
-            .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span)));
-        let renderer = Renderer::styled().term_width(usize::MAX / 2).note(ACCENT.bold());
-        writeln!(out, "{}", inert(&renderer.render(&[group])))?;
+        lines(out, &snippet(level, start.line, excerpt))?;
     }
-    let mut footnote = |label: &str, prose: &str| {
+    for (label, prose) in footnotes(finding) {
         let lead = format!("{gutter} {} {} ", paint(FRAME, "="), paint(BOLD, format!("{label}:")));
-        writeln!(out, "{}", inert_lines(&style::wrap(&lead, &shown(prose))))
-    };
-    footnote("effect", &finding.effect)?;
-    footnote("help", &finding.help)?;
-    match &place.owner {
-        Some(owner) => {
-            footnote("note", &format!("this file belongs to {owner}, so hookman leaves it alone"))
-        }
-        None if finding.is_fixable() => footnote("fix", "`hookman doctor --fix` repairs this"),
-        None => Ok(()),
+        lines(out, &style::wrap(&lead, &shown(&prose)))?;
     }
+    Ok(())
 }
 
-const FRAME: Style = anstyle::AnsiColor::BrightBlue.on_default().bold();
-
-fn shown(text: &str) -> String {
-    inert(&style::shown(text))
+fn snippet(level: Level, line: usize, excerpt: Excerpt) -> String {
+    let snippet = Snippet::source(excerpt.text).line_start(line).fold(false);
+    let marked = snippet.annotation(AnnotationKind::Primary.span(excerpt.span));
+    // The excerpt has been cut to fit already.
+    let renderer = Renderer::styled().term_width(usize::MAX / 2).note(ACCENT.bold());
+    renderer.render(&[Group::with_level(level).element(marked)])
 }
 
-/// CI runners take `##[name]` anywhere in a line for a command.
-fn inert(text: &str) -> String {
-    text.replace("##[", "#＃[").replace("##vso[", "#＃vso[")
+fn footnotes(finding: &Finding) -> impl Iterator<Item = (&str, String)> {
+    let last = match &finding.place.owner {
+        Some(owner) => {
+            Some(("note", format!("this file belongs to {owner}, so hookman leaves it alone")))
+        }
+        None => finding.is_fixable().then(|| ("fix", "`hookman doctor --fix` repairs this".into())),
+    };
+    [("effect", finding.effect.clone()), ("help", finding.help.clone())].into_iter().chain(last)
 }
 
-/// GitHub's also takes a line that starts with `::`, which wrapping can bring about.
-fn inert_lines(text: &str) -> String {
-    text.replace(" ::", " ∷")
+/// Writes text that holds some of a stranger's.
+fn lines(out: &mut impl Write, text: &str) -> io::Result<()> {
+    text.lines().try_for_each(|line| writeln!(out, "{}", inert(line)))
 }
 
 fn summary(out: &mut impl Write, report: &Report) -> io::Result<()> {

@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         `\\r` as part of a command. A shebang must be the very first bytes of the file, and name \
         an interpreter that exists. A script without one is run by `sh`, which will not do for \
         Python or JavaScript, and a handler with `args` cannot start it at all.",
-    fix: Some("Converts CRLF line ends to LF."),
+    fix: Some("converts CRLF line ends to LF."),
     check: Check::Files(check),
 };
 
@@ -34,7 +34,7 @@ fn check(exam: &Exam) -> Vec<Finding> {
         found.extend(findings.map(|finding| {
             match finding.effect.is_empty() {
                 true => finding
-                    .effect(entry.effect_of_failing(launch, false))
+                    .effect(entry.failure_of(launch, false))
                     .stops(entry.if_it_needs(caller, launch)),
                 false => finding.stops(entry.if_it_needs(caller, launch)),
             }

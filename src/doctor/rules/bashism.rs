@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         and Ubuntu that is dash, where `[[`, `source`, `<<<`, arrays and `&>` fail or mean \
         something else. The same goes for a script that starts with `#!/bin/sh` or is run as \
         `sh script`. It is an error where `/bin/sh` is dash, and a warning elsewhere.",
-    fix: Some("Wraps the command in `bash -c`, or has bash run the script."),
+    fix: Some("wraps the command in `bash -c`, or has bash run the script."),
     check: Check::Files(check),
 };
 

@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         and only tool events test it: anywhere else the hook never runs. It has no `|`, `&&` or \
         `{a,b}`, its tool's name is case-sensitive, and that tool must be one that the group's \
         matcher lets through. A rule for `Edit` does not cover `Write`.",
-    fix: Some("Corrects the tool's name, and gives each of several rules its own handler."),
+    fix: Some("corrects the tool's name, and gives each of several rules its own handler."),
     check: Check::Files(check),
 };
 

@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         Commands and files are narrowed by a handler's `if`. Other events match their own values, \
         such as `startup` for `SessionStart`.",
     fix: Some(
-        "Corrects the case or spelling of a name, moves a permission rule into `if`, and adds \
+        "corrects the case or spelling of a name, moves a permission rule into `if`, and adds \
         `__.*` to an MCP server's name.",
     ),
     check: Check::Files(check),

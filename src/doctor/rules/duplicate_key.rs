@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "Of a repeated key only the last counts. Pasting a second `\"hooks\"` or \
         `\"PreToolUse\"` into a file therefore drops everything under the first, with no message.",
     fix: Some(
-        "Merges the two values. Two different matchers or commands in one entry are left to you.",
+        "merges the two values. Two different matchers or commands in one entry are left to you.",
     ),
     check: Check::Files(check),
 };

@@ -13,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
         program, and quotes, pipes, `~` and `$NAME` are passed on as they are. Only \
         `${CLAUDE_PROJECT_DIR}`, `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}` are \
         substituted, and only with their braces.",
-    fix: Some("Adds the braces, or else joins `command` and `args` into one shell command."),
+    fix: Some("adds the braces, or else joins `command` and `args` into one shell command."),
     check: Check::Files(check),
 };
 
@@ -35,7 +35,7 @@ fn report(entry: &Entry) -> Option<Finding> {
         || unit.trace.launches.iter().any(|launch| unit.place(&launch.span).span == node.span);
     let finding = RULE.error(entry.file.place(&node.span), message);
     let finding = match is_fatal {
-        true => finding.effect(entry.effect_of_exit(false)).stops(entry.alone()),
+        true => finding.effect(entry.failure(false)).stops(entry.alone()),
         false => finding.effect("the program gets this text as it is written"),
     };
     Some(match add_braces(entry, form) {

@@ -23,7 +23,7 @@ pub(super) static RULE: Rule = Rule {
 ]
 ```"#,
     fix: Some(
-        "Nests the entry, unless it has a field such as `condition` or `\"enabled\": false` that \
+        "nests the entry, unless it has a field such as `condition` or `\"enabled\": false` that \
         Claude Code would not honour.",
     ),
     check: Check::Files(check),

@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         arrays. Under `PreToolUse`, `PermissionRequest` and `PreSkillShellCommand` a malformed \
         entry makes Claude Code ignore the whole file; elsewhere, only that entry.",
     fix: Some(
-        "Adds an evident `type`, converts values such as `\"30\"` and `\"true\"`, corrects \
+        "adds an evident `type`, converts values such as `\"30\"` and `\"true\"`, corrects \
         misspelt fields, drops nulls and adds missing arrays.",
     ),
     check: Check::Files(check),

@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         Broken managed settings keep Claude Code from starting. In a skill or agent, the rule \
         covers the YAML under `hooks`.",
     fix: Some(
-        "Removes comments and trailing commas, adds missing commas, and corrects quotes and \
+        "removes comments and trailing commas, adds missing commas, and corrects quotes and \
         escapes. A missing bracket is left to you.",
     ),
     check: Check::Files(check),

@@ -11,11 +11,11 @@ use crate::text::Span;
 pub(super) static RULE: Rule = Rule {
     name: "machine-path",
     summary: "A shared hook names a path that exists on one machine",
-    explanation: "The project's settings go to every teammate, but `/Users/sam/app/check.sh` does \
+    explanation: "The project's settings go to every teammate, but `/Users/NAME/app/check.sh` does \
         not. Paths into the checkout or into someone's home folder are reported; system paths \
         such as `/usr/bin/python3` are not, and neither are your user and local settings.",
     fix: Some(
-        "Starts the path with `\"$CLAUDE_PROJECT_DIR\"` or `\"$HOME\"`, if the file is found there.",
+        "starts the path with `\"$CLAUDE_PROJECT_DIR\"` or `\"$HOME\"`, if the file is found there.",
     ),
     check: Check::Files(check),
 };
@@ -73,7 +73,7 @@ fn report(
         Some(launch) => finding
             .effect(format!(
                 "it does not exist here, so {}",
-                entry.effect_of_failing(launch, path.ends_with(".py"))
+                entry.failure_of(launch, path.ends_with(".py"))
             ))
             .stops(entry.if_it_needs(&entry.runs[0], launch)),
         None => finding.effect("the hook breaks for everyone else who gets this file"),

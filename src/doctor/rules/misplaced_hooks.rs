@@ -6,7 +6,6 @@ use crate::doctor::Severity;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::{File, Found};
 use crate::doctor::finding::{Finding, Repair, quoted};
-use crate::shell;
 use crate::text::{count, nearest};
 
 pub(super) static RULE: Rule = Rule {
@@ -18,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         `.claude/hooks/hooks.json` or hooks in `~/.claude.json`, and it reads a project's \
         `.claude/settings.json` only when started in that very folder.",
     fix: Some(
-        "Adds a missing `hooks` wrapper, removes a doubled one, and corrects a misspelt one. \
+        "adds a missing `hooks` wrapper, removes a doubled one, and corrects a misspelt one. \
         Hooks are not moved between files.",
     ),
     check: Check::Files(check),
@@ -55,7 +54,7 @@ fn in_wrong_key(file: &File, fault: &Fault) -> Option<Finding> {
     };
     let finding = file.report(&RULE, fault, message).help(help);
     // Under a name of the author's own, hooks are more likely parked than lost.
-    let is_certain = fault.loses >= Loss::File || repair.is_some() || Event::named(key).is_some();
+    let is_certain = fault.loses >= Loss::Hooks || repair.is_some() || Event::named(key).is_some();
     Some(Finding { severity: Severity::error_if(is_certain), ..finding }.repair(repair))
 }
 
@@ -97,13 +96,7 @@ fn in_wrong_file(exam: &Exam, file: &File) -> Option<Finding> {
                 .help("move them under `hooks` in `.claude/settings.json`"),
         ),
         Reason::StartsElsewhere(folder) => {
-            let folder = match exam.host.start.strip_prefix(folder) {
-                Ok(below) if *folder != exam.host.home => {
-                    vec![".."; below.iter().count()].join("/")
-                }
-                _ if *folder == exam.host.home => "~".to_owned(),
-                _ => shell::quote(&folder.to_string_lossy()).into_owned(),
-            };
+            let folder = exam.set.route_to(folder);
             let help = match file.source.kind {
                 SourceKind::Stray => {
                     "for every project, move them to `~/.claude/settings.json`".into()

@@ -71,7 +71,7 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Finding {
         None => format!("{} is not on `PATH`", quoted(name)),
     };
     RULE.warning(run.unit.place(&launch.span), message)
-        .effect(entry.effect_of_failing(launch, false))
+        .effect(entry.failure_of(launch, false))
         .help(help)
         .stops(entry.if_it_needs(run, launch))
         .caused_by(name.clone())

@@ -81,9 +81,11 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         None => "restore the script, correct the path, or remove the hook".to_owned(),
     };
     let finding = RULE.finding(severity, run.unit.place(&launch.span), message).help(help);
+    let failure = entry.failure_of(launch, exits_2);
     Some(
         finding
-            .effect(entry.effect_of_failing(launch, exits_2))
+            .effect(failure)
+            .hazard(entry.index, failure.harm())
             .stops(entry.if_it_needs(run, launch)),
     )
 }

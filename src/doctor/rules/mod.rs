@@ -46,7 +46,7 @@ pub struct Rule {
     pub summary: &'static str,
     /// Markdown: what goes wrong, and what to do.
     pub explanation: &'static str,
-    /// What `--fix` does, if anything.
+    /// What `--fix` does, if anything, starting with the verb.
     pub fix: Option<&'static str>,
     pub(super) check: Check,
 }

@@ -5,7 +5,6 @@ use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Repair};
 use crate::doctor::index::{Index, Standing};
 use crate::doctor::trace::{Launch, Via};
-use crate::shell;
 
 pub(super) static RULE: Rule = Rule {
     name: "not-executable",
@@ -13,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "Without the run bit the shell exits 126, which does not block: a guard lets \
         everything through. A script that git has as mode 100644 works for you and fails in every \
         fresh clone. Behind an interpreter, as in `bash script.sh`, the mode does not matter.",
-    fix: Some("Sets the run bit, in git's index too, without staging anything else."),
+    fix: Some("sets the run bit, in git's index too, without staging anything else."),
     check: Check::WithGit(check),
 };
 
@@ -42,7 +41,7 @@ fn report(
     if !on_disk && !in_git || is_handled() {
         return None;
     }
-    let typed = shell::quote(&exam.host.display(path)).replace("'~/", "~/'");
+    let typed = exam.typed(path);
     let (chmod, stage) =
         (format!("chmod +x {typed}"), format!("git update-index --chmod=+x {typed}"));
     let (shown, place) = (exam.shown(path), run.unit.place(&launch.span));
@@ -53,7 +52,7 @@ fn report(
             .stops(entry.alone()),
         true => RULE
             .finding(Severity::error_if(run.is_needed), place, format!("{shown} is not executable"))
-            .effect(entry.effect_of_failing(launch, false))
+            .effect(entry.failure_of(launch, false))
             .stops(entry.if_it_needs(run, launch)),
         false => RULE
             .finding(

@@ -7,9 +7,9 @@ use crate::doctor::Severity;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place, Repair};
 use crate::doctor::index::{Index, Standing};
+use crate::redact;
 use crate::scope::Scope;
 use crate::text::Document;
-use crate::{redact, shell};
 
 pub(super) static RULE: Rule = Rule {
     name: "not-ignored",
@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "`.claude/settings.local.json` and `.claude/hookman.local.json` are one person's, \
         and `.claude/logs/hookman/` records what Claude did. git should ignore all three. Local \
         settings that are merely not ignored yet get a note, unless they hold a secret.",
-    fix: Some("Adds the three to `.gitignore`. A file that is already committed is left to you."),
+    fix: Some("adds the three to `.gitignore`. A file that is already committed is left to you."),
     check: Check::WithGit(check),
 };
 
@@ -42,7 +42,7 @@ fn report(exam: &Exam, index: &Index, path: &Path) -> Option<Finding> {
     let shown = exam.shown(path);
     Some(match standing {
         Standing::Tracked { .. } => {
-            let typed = shell::quote(&exam.host.display(path)).into_owned();
+            let typed = exam.typed(path);
             RULE.warning(place, format!("{shown} is personal, but is committed"))
                 .effect("everyone who clones the project gets it")
                 .help(format!("run `git rm --cached {typed}`, and add it to `.gitignore`"))

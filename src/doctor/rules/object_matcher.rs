@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
 }
 ```"#,
     fix: Some(
-        "Turns the object into a matcher and `if` rules, with a copy of the handler for each \
+        "turns the object into a matcher and `if` rules, with a copy of the handler for each \
         rule. A pattern that `if` cannot express is left to you.",
     ),
     check: Check::Files(check),

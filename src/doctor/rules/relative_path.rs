@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::{Check, Rule};
-use crate::doctor::entry::{Entry, Run};
+use crate::doctor::entry::{Entry, Failure, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, quoted};
 use crate::doctor::trace::{Anchor, Language, Launch};
@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         relative to the file it is written in, so a plugin's or a skill's script needs \
         `$CLAUDE_PLUGIN_ROOT`. Hooks that run only as a session starts are not reported.",
     fix: Some(
-        "Starts the path with `\"$CLAUDE_PROJECT_DIR\"`, or with the folder that holds the script.",
+        "starts the path with `\"$CLAUDE_PROJECT_DIR\"`, or with the folder that holds the script.",
     ),
     check: Check::Files(check),
 };
@@ -59,7 +59,7 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         let (variable, rest) = exam.meant_anchor(entry, launch)?;
         let message =
             format!("{} is sought in Claude's folder, not beside this file", quoted(&launch.name));
-        let finding = RULE.error(place, message).effect(entry.effect_of_failing(launch, false));
+        let finding = RULE.error(place, message).effect(entry.failure_of(launch, false));
         return Some(respelt(finding.stops(entry.if_it_needs(run, launch)), variable, &rest));
     }
     // Asking first whether the current folder has the script is a way of saying that it may not.
@@ -70,10 +70,8 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         launch.interpreter().is_some_and(|it| Language::of_program(it) == Language::Python);
     let finding =
         RULE.warning(place, format!("{} is relative to wherever Claude is", quoted(&launch.name)));
-    let effect = match entry.effect_of_failing(launch, exits_2) {
-        effect if effect.contains("nothing but fail") => {
-            "after a `cd` the script is not found".to_owned()
-        }
+    let effect = match entry.failure_of(launch, exits_2) {
+        Failure::Plain | Failure::Skipped => "after a `cd` the script is not found".to_owned(),
         effect => format!("after a `cd` the script is not found, and {effect}"),
     };
     Some(respelt(

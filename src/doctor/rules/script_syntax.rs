@@ -39,16 +39,20 @@ fn report(exam: &Exam, entry: &Entry, run: &Run) -> Option<Finding> {
                 _ => "bash -n",
             };
             let help = format!("correct it, and check the script with `{checker}`");
-            (exam.shown(script.path()), entry.effect_of_failing(launch, is_shell), help)
+            (exam.shown(script.path()), entry.failure_of(launch, is_shell), help)
         }
         _ => (
             "the command".to_owned(),
-            entry.effect_of_exit(true),
+            entry.failure(true),
             "correct it, or move it to a script".into(),
         ),
     };
     let message = format!("{subject} has a syntax error: {cause}");
     let finding = RULE.finding(Severity::error_if(is_shell), unit.place(span), message);
     let is_vital = run.caller.is_none_or(|(caller, _)| caller == 0) && run.is_needed;
-    Some(finding.effect(effect).help(help).stops(if is_vital { entry.alone() } else { 0..0 }))
+    Some(finding.effect(effect).hazard(entry.index, effect.harm()).help(help).stops(if is_vital {
+        entry.alone()
+    } else {
+        0..0
+    }))
 }

@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A template was installed by another version of hookman",
     explanation: "The script or its settings entries differ from what this hookman would install. \
         A script that you have edited is yours, and is not reported.",
-    fix: Some("Refreshes the template, as `hookman update` does."),
+    fix: Some("refreshes the template, as `hookman update` does."),
     check: Check::Files(check),
 };
 

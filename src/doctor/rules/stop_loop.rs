@@ -34,7 +34,7 @@ fn report(entry: &Entry) -> Option<Finding> {
     let (run, span, condition) = entry.runs.iter().find_map(|run| {
         let by_exit = run.unit.exit_2().map(|exit| (exit.span.clone(), exit.condition));
         let by_json = || {
-            let span = run.unit.refusal()?.span;
+            let span = run.unit.pairs("decision").find(|pair| pair.value == Some("block"))?.span;
             let unprinted =
                 if run.unit.trace.is_straight { Condition::Always } else { Condition::Other };
             let condition = run.unit.print_of(&span).map_or(unprinted, |print| print.condition);
@@ -61,5 +61,10 @@ fn report(entry: &Entry) -> Option<Finding> {
         ),
     };
     let finding = RULE.finding(severity, run.unit.place(&span), message).effect(effect);
-    Some(finding.help("exit 0 when the input's `stop_hook_active` is true"))
+    let harm = is_always.then_some("never lets Claude stop");
+    Some(
+        finding
+            .hazard(entry.index, harm)
+            .help("exit 0 when the input's `stop_hook_active` is true"),
+    )
 }

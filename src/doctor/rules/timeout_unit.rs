@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A timeout looks like milliseconds",
     explanation: "`timeout` is in seconds, so `30000` lets a stuck hook hold Claude up for over \
         eight hours. Round thousands are reported; durations such as 900, 1800 and 3600 are not.",
-    fix: Some("Divides the number by 1000."),
+    fix: Some("divides the number by 1000."),
     check: Check::Files(check),
 };
 

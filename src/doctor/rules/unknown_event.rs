@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "Event names are case-sensitive, and Claude Code skips those it does not know. \
         There is no `PreCommit` or `PostEdit`: use `PreToolUse` or `PostToolUse` with a matcher. \
         An event may also be newer than hookman, so this is a warning.",
-    fix: Some("Corrects a near miss such as `preToolUse` or `post_tool_use`."),
+    fix: Some("corrects a near miss such as `preToolUse` or `post_tool_use`."),
     check: Check::Files(check),
 };
 
@@ -70,5 +70,5 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
                 .help(format!("unless it is newer than hookman, {help}"))
         }
     };
-    Some(Finding { severity: Severity::error_if(fault.loses >= Loss::File), ..finding })
+    Some(Finding { severity: Severity::error_if(fault.loses >= Loss::Hooks), ..finding })
 }

@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
         handler, `matcher` only on a group, and `once` only in a skill. A field may also be newer \
         than hookman, so this is a warning. Labels such as `description` or `_comment` are not \
         reported.",
-    fix: Some("Corrects a misspelt field, and moves a handler's field down from its group."),
+    fix: Some("corrects a misspelt field, and moves a handler's field down from its group."),
     check: Check::Files(check),
 };
 

@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
     explanation: "The shell splits an unquoted `$CLAUDE_PROJECT_DIR` at spaces, so the hook \
         breaks for anyone whose checkout is under a folder such as `My Projects`. It is an error \
         where the path has a space already.",
-    fix: Some("Puts the variable in double quotes."),
+    fix: Some("puts the variable in double quotes."),
     check: Check::Files(check),
 };
 
@@ -47,7 +47,7 @@ fn report(entry: &Entry) -> Option<Finding> {
         .repair(unit.edit_command(&entry.file, splices.collect()));
     Some(match is_broken {
         true => finding
-            .effect(format!("the path here has a space, so {}", entry.effect_of_exit(false)))
+            .effect(format!("the path here has a space, so {}", entry.failure(false)))
             .stops(entry.alone()),
         false => finding.effect("the hook breaks wherever that path has a space in it"),
     })

@@ -118,7 +118,9 @@ impl<'a> Walker<'a> {
         let value = target.and_then(|word| self.value(word));
         let value = value.filter(|value| value.text != "-" && flow.condition.is_main_path());
         self.folder = match value.and_then(|value| self.resolve(&value)) {
-            Some((folder, Anchor::Drifting)) if Folder::Drifting(folder.clone()) == self.folder => return,
+            Some((folder, Anchor::Drifting)) if Folder::Drifting(folder.clone()) == self.folder => {
+                return;
+            }
             Some((folder, anchor)) if folder.is_dir() => {
                 let word = target.filter(|_| anchor == Anchor::Drifting);
                 self.trace.relative_moves.extend(word.map(|it| (it.span.clone(), folder.clone())));

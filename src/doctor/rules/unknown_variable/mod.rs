@@ -24,7 +24,7 @@ file_path=$(jq -r '.tool_input.file_path // empty')
 
 Any unset name that starts with `CLAUDE_`, or is made of words for parts of a call, is reported. Names that the hook assigns, that are set in `env` or in your environment, or that look like your own switches are not."#,
     fix: Some(
-        "Rewrites a command to take the value from standard input with `jq`, `python3` or \
+        "rewrites a command to take the value from standard input with `jq`, `python3` or \
         `node`, whichever is installed, and to do nothing when it is empty. Scripts are left to \
         you. If a command cannot be rewritten, no other repair wakes its hook.",
     ),
@@ -49,12 +49,14 @@ fn check(exam: &Exam) -> Vec<Finding> {
             && unset
                 .iter()
                 .any(|read| read.usage == Usage::Argument && read.default == Substitute::None);
+        let harm = is_hazard.then_some("runs with an empty argument");
         let mut named = HashSet::new();
         let firsts = unset.iter().filter(|read| named.insert(&read.name));
-        found.extend(firsts.map(|read| Finding {
-            hazard_in: is_hazard.then_some(entry.index),
-            ..report(entry, run, read).repair(repair.clone())
-        }));
+        found.extend(
+            firsts.map(|read| {
+                report(entry, run, read).repair(repair.clone()).hazard(entry.index, harm)
+            }),
+        );
     }
     found
 }
