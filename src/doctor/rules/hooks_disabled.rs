@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Rule};
+use crate::claude::Reason;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
 use crate::text::count;
@@ -35,5 +36,17 @@ fn check(exam: &Exam) -> Vec<Finding> {
             .warning(file.place(&member.span()), format!("`{}` switches hooks off", switch.key));
         Some(finding.effect(format!("{} will not run", count(hooks, "hook"))).help(help))
     });
-    findings.collect()
+    findings.chain(by_environment(exam)).collect()
+}
+
+fn by_environment(exam: &Exam) -> Option<Finding> {
+    let mut stopped = exam.entries.iter().filter_map(|entry| match entry.hook.unloaded {
+        Some(Reason::Mode(variable)) => Some((entry, variable)),
+        _ => None,
+    });
+    let (first, variable) = stopped.next()?;
+    let message = format!("`{variable}` in the environment switches hooks off");
+    let finding = RULE.warning(first.file.place(&first.hook.event_span), message);
+    let effect = format!("{} will not run", count(stopped.count() + 1, "hook"));
+    Some(finding.effect(effect).help("unset it before starting Claude Code"))
 }
