@@ -1,3 +1,9 @@
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod quick_start;
+
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -11,6 +17,6 @@ fn main() -> ExitCode {
     }
 }
 
-fn asks_for_help(args: &[std::ffi::OsString]) -> bool {
+fn asks_for_help(args: &[OsString]) -> bool {
     args.iter().any(|arg| arg == "--help" || arg == "-h")
 }

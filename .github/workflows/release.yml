@@ -29,7 +29,9 @@ jobs:
       - name: Check that the tag is the crate's version
         run: grep -x "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - if: runner.os == 'Linux'
-        run: sudo apt-get update -q && sudo apt-get install -qy musl-tools
+        run: |
+          sudo apt-get update -q && sudo apt-get install -qy musl-tools
+          echo 'RUSTFLAGS=-C relocation-model=static' >>"$GITHUB_ENV"
       - run: rustup target add "$TARGET"
       - run: cargo build --release --locked --target "$TARGET"
       - name: Pack

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::scenes::{self, bash, hook, payload, source_text, template, write};
-use crate::support::Sandbox;
+use crate::support::{HOOKMAN, Sandbox};
 use crate::timing::{Job, race};
 use crate::{peer, table};
 
@@ -22,11 +22,14 @@ fn with_templates() -> Sandbox {
     let commands = json!({ "commands": [{ "files": "*.txt", "run": "exec /bin/true {file}" }] });
     let options = json!({ "formatter": commands, "check": commands, "gate": { "commands": [FLOOR] }, "notify": { "desktop": false } });
     sandbox.write_json("project/.claude/hookman.json", &options);
+    // A copy, as `cargo install` makes, starts faster than the file that the linker wrote.
+    std::fs::remove_file(sandbox.path("bin/hookman")).unwrap();
+    std::fs::copy(HOOKMAN, sandbox.path("bin/hookman")).unwrap();
     sandbox.agree("init").exits(0);
     sandbox.agree("add notify prompt-log context check gate").exits(0);
     sandbox.commit_all();
     sandbox.agree("add commit-review").exits(0);
-    sandbox.write_script("bin/claude", "#!/bin/sh\ncat >/dev/null\necho PASS\n");
+    sandbox.write_script("bin/claude", "#!/bin/sh\ncat >/dev/null\necho VERDICT: PASS\n");
     sandbox
 }
 
@@ -34,8 +37,9 @@ fn with_templates() -> Sandbox {
 fn reader(sandbox: &Sandbox) -> &'static str {
     sandbox.write("tmp/reader.rs", READER);
     let mut rustc = Command::new("rustc");
-    rustc.arg("-O").arg(sandbox.path("tmp/reader.rs")).arg("-o").arg(sandbox.path("bin/reader"));
+    rustc.arg("-O").arg(sandbox.path("tmp/reader.rs")).arg("-o").arg(sandbox.path("tmp/reader"));
     assert!(rustc.status().unwrap().success());
+    std::fs::copy(sandbox.path("tmp/reader"), sandbox.path("bin/reader")).unwrap();
     sandbox.write_script("project/.claude/hooks/reader.sh", "#!/bin/sh\nexec reader\n");
     "reader"
 }
