@@ -1,5 +1,7 @@
 //! JSON as a tree that knows where each part was written.
 
+use std::borrow::Cow;
+
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, errors::ParseError, parse_to_ast};
 use serde::de::IgnoredAny;
@@ -41,8 +43,28 @@ pub struct SyntaxFault {
 /// Reads JSON as its author meant it, past comments, stray commas and the like.
 /// A text that holds no value gives `None`.
 pub fn parse(text: &str) -> Result<Option<Node>, SyntaxFault> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default())?;
+    let text = without_lone_surrogates(text);
+    let parsed = parse_to_ast(&text, &CollectOptions::default(), &ParseOptions::default())?;
     Ok(parsed.value.map(Node::from))
+}
+
+/// JavaScript accepts half a surrogate pair, such as `\ud800`, and a Rust string cannot hold one.
+/// Each becomes an escape of the same length, so that spans hold.
+fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut mended, mut next) = (Cow::Borrowed(text), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match (unit(at), unit(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => next = at + 12,
+            (Some(0xd800..0xe000), _) => mended.to_mut().replace_range(at..at + 6, "\\ufffd"),
+            _ => {}
+        }
+    }
+    mended
 }
 
 /// The first thing that JavaScript's `JSON.parse` would reject.

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::platform;
+use crate::platform::Group;
 
 /// Of a longer output only the end is kept, which is where failures are reported.
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
@@ -47,10 +47,10 @@ enum Report {
 pub fn run(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Finished> {
     let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-    platform::start_in_own_group(command);
+    Group::prepare(command);
     let started = Instant::now();
     let mut child = command.spawn()?;
-    let id = child.id();
+    let group = Group::led_by(child.id());
 
     let (sender, reports) = mpsc::sync_channel(16);
     if let Some(mut stdin) = child.stdin.take() {
@@ -78,7 +78,7 @@ pub fn run(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result
         }
     }
     if finished.timed_out() {
-        platform::end_group(id);
+        group.end();
         finished.elapsed = started.elapsed();
     }
     Ok(finished)

@@ -3,9 +3,7 @@ use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// The shell that Claude Code hands a hook's command to.
 pub const SHELL: &str = "/bin/sh";
@@ -47,13 +45,4 @@ pub fn file_options(mode: u32) -> OpenOptions {
 /// Creates a folder, and its missing parents, for the owner alone.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
-}
-
-pub fn start_in_own_group(command: &mut Command) {
-    command.process_group(0);
-}
-
-pub fn end_group(leader: u32) {
-    // SAFETY: `killpg` touches no memory, and the group is one that this process started.
-    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
 }

@@ -40,10 +40,18 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-pub fn start_in_own_group(_: &mut Command) {}
+/// A program and all that it starts. Ctrl-C reaches them through the console.
+pub struct Group(u32);
 
-pub fn end_group(leader: u32) {
-    let tree = ["/F", "/T", "/PID", &leader.to_string()];
-    // It fails only when the process has already gone.
-    Command::new("taskkill").args(tree).output().ok();
+impl Group {
+    pub fn prepare(_: &mut Command) {}
+
+    pub fn led_by(leader: u32) -> Self {
+        Self(leader)
+    }
+
+    pub fn end(&self) {
+        // It fails only when the process has already gone.
+        Command::new("taskkill").args(["/F", "/T", "/PID", &self.0.to_string()]).output().ok();
+    }
 }

@@ -144,3 +144,36 @@ fn a_closed_pipe_ends_quietly_and_still_means_yes() {
     }
     assert!(sandbox.exists(PROJECT));
 }
+
+#[test]
+fn half_a_surrogate_pair_is_valid_as_it_is_to_claude_code() {
+    let sandbox = Sandbox::new();
+    let settings = r#"{"a": "\ud800 \ud83d\ude00 \\ud800 \udc00"}"#;
+    sandbox.write(PROJECT, settings);
+    sandbox.agree("add context").exits(0);
+    assert_eq!(sandbox.hook("context")["runs"], true);
+    assert!(sandbox.read(PROJECT).starts_with(settings.trim_end_matches('}')));
+}
+
+#[test]
+fn an_interrupt_ends_the_hooks_that_are_running() {
+    let sandbox = Sandbox::new();
+    let fifo = sandbox.path("project/held");
+    sandbox.run(sandbox.command("mkfifo").arg(&fifo), "").exits(0);
+    let hook =
+        serde_json::json!({ "type": "command", "command": "{ sleep 20; echo survived; } >held" });
+    sandbox.write_json(PROJECT, &serde_json::json!({ "hooks": { "Stop": [{ "hooks": [hook] }] } }));
+    let mut test = sandbox
+        .command(HOOKMAN)
+        .args(["test", "--event", "Stop"])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    // Opening waits for the hook to start, and reading for all of it to end.
+    let held = std::fs::File::open(&fifo).unwrap();
+    sandbox
+        .run(sandbox.command("sh").args(["-c", &format!("sleep 0.2; kill {}", test.id())]), "")
+        .exits(0);
+    assert_eq!(std::io::read_to_string(held).unwrap(), "");
+    assert!(!test.wait().unwrap().success());
+}

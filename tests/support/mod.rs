@@ -43,7 +43,7 @@ impl Sandbox {
         Self::named("hookman test ")
     }
 
-    /// Lays out a case in the format of `fixtures/README.md`.
+    /// Lays out a case in the format of `fixtures/conformance/README.md`.
     pub fn from_case(case: &Value) -> Self {
         let mut sandbox = Self::named("hookman-case-");
         let case = sandbox.rooted(case);

@@ -31,7 +31,7 @@ pub fn post(url: &str, title: &str, text: &str, wait: Duration) -> Result<()> {
     let mut sender = Command::new(std::env::current_exe()?);
     sender.args(["run", "notify", DELIVER_FLAG]);
     sender.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    platform::start_in_own_group(&mut sender);
+    platform::Group::prepare(&mut sender);
     let mut sender = sender.spawn().context("cannot start the webhook's sender")?;
     if let Some(mut stdin) = sender.stdin.take() {
         write!(stdin, "{}\n{body}", url.trim())?;
