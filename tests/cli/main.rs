@@ -14,6 +14,7 @@ mod killed;
 mod list;
 mod log;
 mod manage;
+mod manual;
 mod run;
 mod sequences;
 mod terminal;
