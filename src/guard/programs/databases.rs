@@ -137,7 +137,7 @@ fn harm(words: &[&str]) -> Option<String> {
     let takes_all =
         matches!(condition, None | Some(["true" | "1"] | ["1", "1"])) && !words.contains(&"limit");
     match words {
-        ["drop", kind, _, ..] if listed(STORES, kind) => {
+        ["drop", kind, _, rest @ ..] if listed(STORES, kind) || rest.contains(&"cascade") => {
             Some(format!("DROP {}", kind.to_uppercase()))
         }
         ["truncate", _, ..] => Some("TRUNCATE".to_owned()),

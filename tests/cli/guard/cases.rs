@@ -38,3 +38,8 @@ fn wide_cases() {
 fn edge_cases() {
     assert_all_agree("guard/edge.jsonl");
 }
+
+#[test]
+fn fresh_cases() {
+    assert_all_agree("guard/fresh.jsonl");
+}
