@@ -16,7 +16,7 @@ const FILES: &str = ".env .env.* .env-* .env_* *.env .dev.vars .secrets *.secret
     *.keytab *.tfstate *.tfstate.backup terraform.tfvars kubeconfig *.kubeconfig wp-config.php";
 /// These are secret as data, such as `secrets.yml`, and not as source or prose.
 const DATA_STEMS: &str = "secrets *.secrets *-secrets *_secrets secrets.* credentials \
-    *-credentials *_credentials credentials.* client_secret*  *adminsdk*";
+    *-credentials *_credentials credentials.* client_secret* *adminsdk*";
 /// As YAML, the same names are Kubernetes objects.
 const KEY_EXPORTS: &str = "service-account*.json service_account*.json serviceaccount*.json \
     key.json *-key.json *_key.json";
