@@ -5,7 +5,9 @@ use std::hash::Hash;
 use std::io::{self, Write};
 
 use super::{Listing, Row};
-use crate::claude::{EVENTS, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject};
+use crate::claude::{
+    EVENTS, Fault, FaultKind, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject,
+};
 use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::cli::view::inert;
@@ -113,6 +115,9 @@ fn files(page: &mut Printer<impl Write>, listing: &Listing, host: &Host) -> io::
             (_, Some(_), _) => (WARN, format!("{}, not read", count(hooks, "hook"))),
             (_, _, Some(fault)) if fault.loses == Loss::Everything => {
                 (BAD, "stops Claude Code".into())
+            }
+            (_, _, Some(Fault { kind: FaultKind::Unreadable(_), .. })) => {
+                (BAD, "unreadable".into())
             }
             (_, _, Some(_)) => (BAD, "ignored".to_owned()),
             _ => (PLAIN, count(hooks, "hook")),

@@ -6,10 +6,13 @@ mod text;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::style::{self, BAD};
+use super::style::{self, BAD, DIM};
 use super::view::{self, Format};
 use crate::claude::{Answer, Decision, Hook, HookSet};
 use crate::host::Host;
@@ -56,7 +59,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let payload = payload(args, host)?;
     let call = payload.call.clone();
     let set = &args.view.load(host)?;
-    let trial = simulate::run(set, payload, host)?;
+    let trial = with_patience(|| simulate::run(set, payload, host))?;
     let mut out = style::stdout();
     let printed = match args.format {
         Format::Text => text::write(&mut out, set, &call, &trial, host).map_err(Into::into),
@@ -75,6 +78,18 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
         format!("expected the call to {wanted}, but the result is `{}`", result(&trial));
     style::remark(BAD, "failed", &complaint);
     Ok(ExitCode::FAILURE)
+}
+
+/// Says what is going on if `work` takes long, as a hook that hangs does.
+fn with_patience<T>(work: impl FnOnce() -> T) -> T {
+    let (_working, done) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        if done.recv_timeout(Duration::from_secs(5)) == Err(RecvTimeoutError::Timeout) {
+            let note = "a hook is still running; without a `timeout` it may take ten minutes";
+            style::remark(DIM, "waiting", note);
+        }
+    });
+    work()
 }
 
 fn payload(args: &Args, host: &Host) -> Result<Payload> {

@@ -20,6 +20,9 @@ pub const MAX_PROSE_LINES: usize = 6;
 /// Past this many lines a command is cut short; `--format json` has all of it.
 const MAX_ACTION_LINES: usize = 3;
 
+/// Stands for a space at which a line must not break; a private-use character, one column wide.
+const GLUE: &str = "\u{e000}";
+
 /// Writes hooks in aligned rows.
 pub struct Printer<'a, W> {
     pub out: W,
@@ -75,7 +78,12 @@ impl<'a, W: Write> Printer<'a, W> {
 
     /// A note on the row above, which may quote its author.
     pub fn remark(&mut self, indent: &str, style: Style, text: &str) -> io::Result<()> {
-        self.lines(&format!("{indent}{} ", paint(style, "└")), style, &shown(text), MAX_PROSE_LINES)
+        self.lines(
+            &format!("{indent}{} ", paint(style, "└")),
+            style,
+            &glued(&shown(text)),
+            MAX_PROSE_LINES,
+        )
     }
 
     /// Prose that is already fit to show, wrapped after `lead` and cut at `most` lines.
@@ -108,7 +116,12 @@ impl<'a, W: Write> Printer<'a, W> {
             last.push('…');
         }
         for (number, line) in lines.iter().enumerate() {
-            writeln!(self.out, "{}{}", leads[number.min(1)], paint(style, inert(line)))?;
+            writeln!(
+                self.out,
+                "{}{}",
+                leads[number.min(1)],
+                paint(style, inert(&line.replace(GLUE, " ")))
+            )?;
         }
         Ok(())
     }
@@ -128,6 +141,14 @@ impl<'a, W: Write> Printer<'a, W> {
         rows.iter()
             .try_for_each(|row| writeln!(self.out, "{indent}{}", paint(DIM, inert(row.trim_end()))))
     }
+}
+
+/// Keeps each short `quotation` on one line, so that a command can be copied.
+fn glued(prose: &str) -> String {
+    let glue = |(index, part): (usize, &str)| {
+        if index % 2 == 1 && part.len() <= 32 { part.replace(' ', GLUE) } else { part.to_owned() }
+    };
+    prose.split('`').enumerate().map(glue).collect::<Vec<_>>().join("`")
 }
 
 fn traits(hook: &Hook) -> impl Iterator<Item = String> {
