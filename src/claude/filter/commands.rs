@@ -119,7 +119,9 @@ impl Reader<'_> {
     }
 
     fn simple(&mut self, simple: &Simple) -> Option<()> {
-        let words: Vec<_> = simple.words.iter().map(|it| self.word(it)).collect::<Option<_>>()?;
+        let exports = simple.words.first().and_then(Word::literal).is_some_and(|it| it == "export");
+        let read = if exports { Self::value } else { Self::word };
+        let words: Vec<_> = simple.words.iter().map(|it| read(self, it)).collect::<Option<_>>()?;
         for assignment in &simple.assignments {
             let value = self.value(&assignment.value)?;
             if words.is_empty() {
@@ -127,7 +129,7 @@ impl Reader<'_> {
             }
         }
         let Some(last) = simple.words.last() else { return Some(()) };
-        if words[0] == "export" {
+        if exports {
             let pairs = words[1..].iter().filter_map(|word| word.split_once('='));
             self.variables.extend(pairs.map(|(name, value)| (name.to_owned(), value.to_owned())));
         }
@@ -173,8 +175,9 @@ impl Reader<'_> {
         let bare: String = bare.filter_map(|part| self.source.get(part.span.clone())).collect();
         let braced = bare.split_once('{').and_then(|(_, rest)| rest.rsplit_once('}'));
         let written = self.source.get(word.span.clone()).unwrap_or_default();
-        braced.is_some_and(|(inside, _)| inside.contains(',') || inside.contains(".."))
-            || written.contains("\\ ") && !written.contains(['"', '\''])
+        braced.is_some_and(|(inside, after)| {
+            inside.contains(',') || [inside, after].iter().any(|it| it.contains(".."))
+        }) || written.contains("\\ ") && !written.contains(['"', '\''])
             || written.strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
     }
 
