@@ -16,7 +16,7 @@ pub(super) fn mark(set: &HookSet, verdicts: &mut [Verdict], all_matched: bool) {
     let mut winners: HashMap<_, Winners> = HashMap::new();
     for Verdict { hook, reason } in verdicts.iter_mut().rev().filter(|it| it.reason.is_none()) {
         let winners = winners.entry(identity(set, hook)).or_default();
-        let reach = if all_matched { vec![EVERYTHING] } else { reach(hook) };
+        let reach = if all_matched { vec![EVERYTHING] } else { hook.reach() };
         match winners.covering(&reach) {
             Some(winner) => *reason = Some(Reason::Duplicate { of: set.index_of(winner) }),
             None => winners.0.extend(reach.into_iter().map(|part| (part, *hook))),
@@ -37,12 +37,16 @@ impl<'a> Winners<'a> {
     }
 }
 
-/// What a hook matches, in parts that can be compared: its names, or its regex whole.
-fn reach(hook: &Hook) -> Vec<&str> {
-    match (&hook.matcher, hook.matcher_text()) {
-        (Matcher::All, _) | (_, None | Some(".*")) => vec![EVERYTHING],
-        (Matcher::Names(names), _) => names.iter().map(|name| tool::current_name(name)).collect(),
-        (_, Some(regex)) => vec![regex],
+impl Hook {
+    /// What it matches, in parts that can be compared: `*`, its names, or its regex whole.
+    pub fn reach(&self) -> Vec<&str> {
+        match (&self.matcher, self.matcher_text()) {
+            (Matcher::All, _) | (_, None | Some(".*")) => vec![EVERYTHING],
+            (Matcher::Names(names), _) => {
+                names.iter().map(|name| tool::current_name(name)).collect()
+            }
+            (_, Some(regex)) => vec![regex],
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub const BUILT_IN: &[&str] = &[
 ];
 
 /// Former names that still match, each with today's.
-pub const RENAMED: &[(&str, &str)] = &[
+const RENAMED: &[(&str, &str)] = &[
     ("Task", "Agent"),
     ("KillShell", "TaskStop"),
     ("KillBash", "TaskStop"),

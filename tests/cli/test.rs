@@ -182,3 +182,12 @@ fn output_is_masked_tamed_and_cut() {
         .omits("hunter2");
     test(&sandbox, &["--event", "Stop", "--format", "json"]).omits("hunter2");
 }
+
+#[test]
+fn a_file_too_broken_to_list_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(PROJECT, "{\n\"hooks\": {");
+    test(&sandbox, &["--command", "ls"])
+        .says("No hook of `.claude/settings.json` runs:")
+        .says("(line 2)");
+}

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::{explain_skip, own_result, result};
 use crate::claude::{Block, Call, Decision, Ending, Event, HookSet};
-use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint};
+use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::host::Host;
 use crate::redact;
@@ -39,6 +39,18 @@ pub(super) fn write(
         page.remark("    ", mark.1, &explain_skip(set, skip))?;
     }
     writeln!(page.out)?;
+    // A file too broken to read has no hooks to speak for it.
+    for source in set.sources.iter().filter(|it| it.unread.is_none() && it.tree.is_none()) {
+        if let Some(fault) = source.rejection() {
+            let (file, cause) = (host.display(&source.path), source.describe(fault));
+            page.lines(
+                "",
+                BAD,
+                &shown(&format!("No hook of `{file}` runs: {cause}.")),
+                MAX_PROSE_LINES,
+            )?;
+        }
+    }
     conclusion(page, call.event, trial)
 }
 
