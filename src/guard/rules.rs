@@ -63,7 +63,8 @@ rules! {
         "Name the one folder that should go, as in `rm -rf ./build`";
     DeleteProject "delete-project" Deny
         "deletes the project or its git history"
-        "Name the generated folders, as in `rm -rf dist`, or list what is untracked with `git clean -nd`";
+        "Name the generated folders, as in `rm -rf dist`, or list what is untracked with `git \
+         clean -nd`";
     DeleteUnsetVariable "delete-unset-variable" Deny
         "deletes the wrong folder if a variable is empty"
         "Make the shell stop on an empty value, as in `rm -rf \"${DIR:?}\"/*`";
@@ -78,19 +79,23 @@ rules! {
         "Save it first with `git stash push --include-untracked`, in a call of its own";
     GitDiscard "git-discard" Ask
         "throws away uncommitted work"
-        "Set the work aside with `git stash push --include-untracked`, or move the branch with `git reset --keep HEAD~1`";
+        "Set the work aside with `git stash push --include-untracked`, or move the branch with \
+         `git reset --keep HEAD~1`";
     GitForcePush "git-force-push" Ask
         "can overwrite other people's commits"
         "On a branch of your own, use `git push --force-with-lease origin my-branch`";
     GitDropHistory "git-drop-history" Ask
         "drops commits, or the means to get them back"
-        "Use the forms that keep unmerged work, such as `git branch -d my-branch` and `git stash pop`";
+        "Use the forms that keep unmerged work, such as `git branch -d my-branch` and `git stash \
+         pop`";
     DestroyData "destroy-data" Ask
         "destroys stored data"
-        "Name the rows, as in `psql -c 'DELETE FROM carts WHERE id = 7'`, or write a migration for review";
+        "Name the rows, as in `psql -c 'DELETE FROM carts WHERE id = 7'`, or write a migration for \
+         review";
     DestroyInfrastructure "destroy-infrastructure" Ask
         "tears down infrastructure or what it stores"
-        "Preview it, as in `terraform plan -destroy` or `kubectl delete namespace shop --dry-run=server`";
+        "Preview it, as in `terraform plan -destroy` or `kubectl delete namespace shop \
+         --dry-run=server`";
     WipeDisk "wipe-disk" Deny
         "erases a disk or a partition"
         "Look with `lsblk -f` and leave the change to the user, or work on an image file";
@@ -99,7 +104,8 @@ rules! {
         "Limit it to the project, as in `chmod -R u+w ./build`, or leave it to the user";
     DownloadToShell "download-to-shell" Ask
         "runs a download that nobody has read"
-        "Save it with `curl -fsSLo install.sh https://example.com/install.sh`, read it, then run it";
+        "Save it with `curl -fsSLo install.sh https://example.com/install.sh`, read it, then run \
+         it";
     UploadSecret "upload-secret" Deny
         "sends a secret file off this machine"
         "Send its template, as in `scp .env.example host:`, and leave the values to the user";
@@ -108,7 +114,8 @@ rules! {
         "Ask for one variable with `printenv PATH`, or for the names with `env | cut -d= -f1`";
     PrintSecret "print-secret" Ask
         "prints a credential"
-        "Hand it straight to what needs it, or check that it is set with `echo \"${API_TOKEN:+set}\"`";
+        "Hand it straight to what needs it, or check that it is set with `echo \
+         \"${API_TOKEN:+set}\"`";
     WriteSecret "write-secret" Ask
         "changes a secret file"
         "Change its template, as in `echo NAME= >> .env.example`, and leave the value to the user";
@@ -117,7 +124,8 @@ rules! {
         "Read its template with `cat .env.example`, or only the names with `cut -d= -f1 .env`";
     ProductionConfig "production-config" Ask
         "touches production config"
-        "Work on another environment's, as in `cat config/development.yml`, and tell the user what production needs";
+        "Work on another environment's, as in `cat config/development.yml`, and tell the user what \
+         production needs";
     ProtectedPath "protected-path" Deny
         "touches a path that hookman.json protects"
         "Leave it to the user";

@@ -89,13 +89,20 @@ const fn remote(programs: &'static str, valued: &'static str, script: &'static s
     Wrapper { script, takes: Takes::Nothing, elsewhere: true, ..wrapper(programs, valued) }
 }
 
-#[rustfmt::skip]
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { takes: Takes::DashC, inert: "n", ..wrapper(SHELLS, "o O rcfile init-file") },
     Wrapper { takes: Takes::Joined, ..wrapper("eval", "") },
     Wrapper { takes: Takes::Joined, ..wrapper("watch", "n interval") },
-    Wrapper { directory: "D chdir", inert: "l v", ..wrapper("sudo doas pkexec", "u user g group h host p prompt C D chdir R T U") },
-    Wrapper { directory: "C chdir", script: "S split-string", ..wrapper("env", "u unset C chdir S split-string") },
+    Wrapper {
+        directory: "D chdir",
+        inert: "l v",
+        ..wrapper("sudo doas pkexec", "u user g group h host p prompt C D chdir R T U")
+    },
+    Wrapper {
+        directory: "C chdir",
+        script: "S split-string",
+        ..wrapper("env", "u unset C chdir S split-string")
+    },
     Wrapper { inert: "v V", ..wrapper("command", "") },
     wrapper("builtin nohup setsid unbuffer chronic caffeinate busybox noglob coproc cross-env", ""),
     wrapper("exec", "a"),
@@ -108,24 +115,57 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper { operands: 1, ..wrapper("timeout gtimeout", "k kill-after s signal") },
     Wrapper { operands: 1, ..wrapper("taskset chrt gosu", "") },
     Wrapper { operands: 1, script: "c command", ..wrapper("flock", "c command w wait timeout E") },
-    Wrapper { script: "c command", takes: Takes::AfterDashes, ..wrapper("su runuser script", "c command s shell u g") },
+    Wrapper {
+        script: "c command",
+        takes: Takes::AfterDashes,
+        ..wrapper("su runuser script", "c command s shell u g")
+    },
     Wrapper { script: "run command", takes: Takes::Nothing, ..wrapper("nix-shell", "run command") },
     wrapper("sshpass", "p f"),
     Wrapper { script: "c call", ..wrapper("npx pnpx bunx", "p package c call") },
     wrapper("uvx", "from with p python"),
     runner("npm pnpm yarn bun bundle", &["exec dlx x"], "p package F filter C dir w workspace"),
-    Wrapper { directory: "directory", ..runner("uv poetry pipenv pdm hatch rye pipx conda", &["run"], "with p python project directory package extra group env-file n name spec") },
+    Wrapper {
+        directory: "directory",
+        ..runner(
+            "uv poetry pipenv pdm hatch rye pipx conda",
+            &["run"],
+            "with p python project directory package extra group env-file n name spec",
+        )
+    },
     Wrapper { operands: 1, ..runner("direnv", &["exec"], "") },
-    Wrapper { takes: Takes::AfterDashes, ..runner("aws-vault mise doppler op infisical dotenvx railway", &["exec run x"], "") },
+    Wrapper {
+        takes: Takes::AfterDashes,
+        ..runner("aws-vault mise doppler op infisical dotenvx railway", &["exec run x"], "")
+    },
     Wrapper { takes: Takes::AfterDashes, ..wrapper("dotenv", "") },
     Wrapper { operands: 1, elsewhere: true, ..wrapper("chroot", "userspec") },
-    Wrapper { operands: 1, elsewhere: true, takes: Takes::Joined, ..wrapper("ssh", "B b c D E e F I i J L l m O o p Q R S W w") },
+    Wrapper {
+        operands: 1,
+        elsewhere: true,
+        takes: Takes::Joined,
+        ..wrapper("ssh", "B b c D E e F I i J L l m O o p Q R S W w")
+    },
     container("docker podman nerdctl docker-compose podman-compose", &["exec run"]),
     container("docker podman nerdctl", &["compose container", "exec run"]),
-    Wrapper { operands: 1, elsewhere: true, ..runner("kubectl oc k", &["exec rsh"], "c container n namespace context kubeconfig") },
-    Wrapper { elsewhere: true, takes: Takes::Joined, ..runner("heroku", &["run"], "a app r remote") },
-    Wrapper { subcommand: &["compute", "ssh"], ..remote("gcloud", "command project zone", "command") },
-    Wrapper { subcommand: &["ssh"], ..remote("fly flyctl vagrant", "C c command a app", "C c command") },
+    Wrapper {
+        operands: 1,
+        elsewhere: true,
+        ..runner("kubectl oc k", &["exec rsh"], "c container n namespace context kubeconfig")
+    },
+    Wrapper {
+        elsewhere: true,
+        takes: Takes::Joined,
+        ..runner("heroku", &["run"], "a app r remote")
+    },
+    Wrapper {
+        subcommand: &["compute", "ssh"],
+        ..remote("gcloud", "command project zone", "command")
+    },
+    Wrapper {
+        subcommand: &["ssh"],
+        ..remote("fly flyctl vagrant", "C c command a app", "C c command")
+    },
 ];
 
 /// The name that a command word calls a program by: `/usr/bin/git` and `git.exe` are `git`.

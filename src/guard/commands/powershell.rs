@@ -23,8 +23,8 @@ const CMDLETS: &[(&str, &str)] = &[
     ("stop-computer restart-computer", "shutdown"),
 ];
 /// Parameters whose value is no path that the cmdlet acts on.
-const VALUED: &str = "-erroraction -ea -encoding -value -tail -totalcount -head -first -last -filter -include \
-    -exclude -depth -inputobject -method -headers -body -outfile -foregroundcolor";
+const VALUED: &str = "-erroraction -ea -encoding -value -tail -totalcount -head -first -last \
+    -filter -include -exclude -depth -inputobject -method -headers -body -outfile -foregroundcolor";
 /// These open a block in the shell, and are better read as commands that do nothing.
 const KEYWORDS: &str = "if else for while until do function select case";
 

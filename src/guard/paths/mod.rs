@@ -20,8 +20,8 @@ use super::value::is_mark;
 /// How many files one glob is followed to.
 const MAX_MATCHES: usize = 256;
 
-const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* \
-    /dev/mapper/* /dev/disk* /dev/rdisk* /dev/root";
+const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* \
+    /dev/dm-* /dev/mapper/* /dev/disk* /dev/rdisk* /dev/root";
 const SYSTEM_FILES: &str = "/etc/passwd /etc/group /etc/shadow /etc/sudoers* /etc/fstab /boot/* \
     /proc/sysrq-trigger";
 

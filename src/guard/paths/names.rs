@@ -15,22 +15,24 @@ pub const INERT_FOLDERS: &str =
 const PRODUCTION_WORDS: &str = "prod production";
 const CONFIG_FOLDERS: &str = "config configs conf settings";
 const CONFIG_WORDS: &str = "config conf settings application app values compose env vars";
-const DEPLOYMENT_FOLDERS: &str = "env envs environments deploy deployment deployments overlays k8s kubernetes helm \
-    terraform infra infrastructure inventory inventories group_vars clusters";
+const DEPLOYMENT_FOLDERS: &str = "env envs environments deploy deployment deployments overlays k8s \
+    kubernetes helm terraform infra infrastructure inventory inventories group_vars clusters";
 /// Their production variants configure a build, not a running system.
 const BUILD_CONFIGS: &str = "tsconfig* package* .github docs";
 
 /// Made again on demand, wherever they are.
-const CACHES: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .hypothesis \
-    .ipynb_checkpoints .parcel-cache .turbo .next .nuxt .svelte-kit .angular .vite .nyc_output .sass-cache \
-    .dart_tool deriveddata _cacache _npx .ds_store *.pyc *.pyo";
+const CACHES: &str = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox \
+    .hypothesis .ipynb_checkpoints .parcel-cache .turbo .next .nuxt .svelte-kit .angular .vite \
+    .nyc_output .sass-cache .dart_tool deriveddata _cacache _npx .ds_store *.pyc *.pyo";
 /// Generated inside a project, though something else may have the same name.
-const OUTPUTS: &str = "dist build _build target out obj coverage htmlcov tmp temp .tmp .cache .venv venv .gradle \
-    .terraform .output .astro .expo .docusaurus .serverless .eggs *.egg-info _site storybook-static pods \
-    cmake-build-* test-results playwright-report *.log *.tmp *.bak *.orig *.rej *.swp *~ *.o *.class *.tsbuildinfo";
+const OUTPUTS: &str = "dist build _build target out obj coverage htmlcov tmp temp .tmp .cache \
+    .venv venv .gradle .terraform .output .astro .expo .docusaurus .serverless .eggs *.egg-info \
+    _site storybook-static pods cmake-build-* test-results playwright-report *.log *.tmp *.bak \
+    *.orig *.rej *.swp *~ *.o *.class *.tsbuildinfo";
 /// Folders outside a project whose contents can be fetched again.
-const CACHE_FOLDERS: &str = "~/.cache/* ~/library/caches/* ~/.npm ~/.npm/* ~/.cargo/registry* ~/.gradle/caches* \
-    ~/.m2/repository/* ~/.pnpm-store* ~/.yarn/cache* ~/.bun/install/cache* //var/lib/apt/lists* //var/cache/*";
+const CACHE_FOLDERS: &str = "~/.cache/* ~/library/caches/* ~/.npm ~/.npm/* ~/.cargo/registry* \
+    ~/.gradle/caches* ~/.m2/repository/* ~/.pnpm-store* ~/.yarn/cache* ~/.bun/install/cache* \
+    //var/lib/apt/lists* //var/cache/*";
 
 pub fn has_word(name: &str, choices: &str) -> bool {
     name.split(['.', '-', '_']).any(|word| listed(choices, word))

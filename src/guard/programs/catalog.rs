@@ -17,7 +17,6 @@ pub const READING: &str = "
     aws|gcloud|az ... help
     gcloud|az|doctl|hcloud|oci|scw|linode-cli ... list|describe|show|get|search|read|deploy ... delete|destroy
     kubectl|oc|k get|describe|logs
-    kubectl|helm|terraform|tofu|pulumi|docker|podman|az|gh|hookman ... -h
 ";
 
 const DATA: &str = "

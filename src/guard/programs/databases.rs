@@ -8,9 +8,9 @@ use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::shell::listed;
 
-const SQL_CLIENTS: &str = "psql pgcli sqlite3 sqlite litecli duckdb sqlcmd mssql-cli sqlplus clickhouse \
-    clickhouse-client cqlsh cockroach usql snowsql snow bq trino presto beeline spark-sql influx turso wrangler \
-    prisma supabase wp heroku cypher-shell";
+const SQL_CLIENTS: &str = "psql pgcli sqlite3 sqlite litecli duckdb sqlcmd mssql-cli sqlplus \
+    clickhouse clickhouse-client cqlsh cockroach usql snowsql snow bq trino presto beeline \
+    spark-sql influx turso wrangler prisma supabase wp heroku cypher-shell";
 const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
 
 /// What holds data, unlike an index or a view.

@@ -9,9 +9,10 @@ use crate::shell::listed;
 
 const SEARCHES: &str = "grep egrep fgrep rg";
 /// A search of the environment for one of these finds no credential.
-const HARMLESS_VARIABLES: &str = "*path* *home* *proxy* lang* lc_* term* shell user pwd tz display editor ci *_env node* \
-    npm_config* python* virtual_env conda* java* go* cargo* rust* xdg* color* force_color no_color debug *log* \
-    port host* tmp* temp* cuda* ld_* nvm* ssl* cc cxx *flags *version* *_dir *_root *region *profile";
+const HARMLESS_VARIABLES: &str = "*path* *home* *proxy* lang* lc_* term* shell user pwd tz display \
+    editor ci *_env node* npm_config* python* virtual_env conda* java* go* cargo* rust* xdg* \
+    color* force_color no_color debug *log* port host* tmp* temp* cuda* ld_* nvm* ssl* cc cxx \
+    *flags *version* *_dir *_root *region *profile";
 
 impl Judge<'_> {
     /// What `call` prints; `None` unless it is one of these programs.

@@ -19,8 +19,11 @@ use super::{Rule, pattern};
 use crate::shell::{self, Argument, Arguments, listed};
 
 /// With one of these, a command only says what it would do.
-const REHEARSALS: &str = "--help -help --dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --what-if --pretend";
+const REHEARSALS: &str = "--help -help --dry-run --dry-run=client --dry-run=server --dry-run=true \
+    --dryrun --what-if --pretend";
 
+/// To others, `-h` is a host or a size.
+const HELP_BY_H: &str = "kubectl helm terraform tofu pulumi az gh hookman";
 /// These take a tool's name where a subcommand of their own could be, as in `pnpm prisma`.
 const LAUNCHERS: &str = "pnpm yarn bun microk8s k3s minikube";
 
@@ -69,7 +72,10 @@ impl<'a> Invocation<'a> {
     }
 
     fn is_rehearsal(&self) -> bool {
-        self.args.iter().take_while(|arg| *arg != "--").any(|arg| listed(REHEARSALS, arg))
+        self.args
+            .iter()
+            .take_while(|arg| *arg != "--")
+            .any(|arg| listed(REHEARSALS, arg) || arg == "-h" && listed(HELP_BY_H, self.program))
     }
 }
 
@@ -142,11 +148,12 @@ impl Judge<'_> {
         let launched = launched.map(|(program, args)| Invocation { program, args, ..*call });
         for call in launched.iter().chain([call]) {
             for (rule, patterns, exceptions) in catalog::STOPPED {
-                if call.is_any(patterns)
-                    && !call.is_any(exceptions)
-                    && !call.is_any(catalog::READING)
-                    && !(*rule == Rule::DestroyData && self.is_in_test_mode(call))
-                {
+                let is_spared = || {
+                    call.is_any(exceptions)
+                        || call.is_any(catalog::READING)
+                        || *rule == Rule::DestroyData && self.is_in_test_mode(call)
+                };
+                if call.is_any(patterns) && !is_spared() {
                     self.flag(*rule);
                 }
             }

@@ -8,8 +8,9 @@ use crate::guard::pattern::fits_any;
 use crate::guard::value::{DOWNLOADED, Stream, stream};
 use crate::shell::listed;
 
-const CURL_VALUED: &str = "o output d data data-binary data-raw data-urlencode json F form T upload-file H header \
-    X request u user A e b c m w x K E cert key cacert max-time connect-timeout retry";
+const CURL_VALUED: &str = "o output d data data-binary data-raw data-urlencode json F form T \
+    upload-file H header X request u user A e b c m w x K E cert key cacert max-time \
+    connect-timeout retry";
 const WGET_VALUED: &str = "O output-document o P post-file body-file post-data header method";
 
 /// These send what is piped into them.

@@ -162,3 +162,19 @@ fn unreadable_options_ask_with_their_file_and_line() {
         ]);
     }
 }
+
+#[test]
+fn doctor_names_a_mistyped_rule() {
+    let scene = Scene::with_options(&json!({"rules": {"git-discrad": "off"}}));
+    let run = scene.sandbox.hookman(&["doctor"]);
+    run.says("invalid-config").says("no rule `git-discrad`").says("did you mean `git-discard`?");
+}
+
+#[test]
+fn the_manuals_example_works() {
+    let manual = include_str!("../../../docs/guard.md");
+    let example = manual.split("```jsonc").nth(1).and_then(|rest| rest.split("```").next());
+    let scene = Scene::new();
+    scene.sandbox.write("home/app/.claude/hookman.json", example.unwrap());
+    scene.expect(&[("ls", "pass"), ("make deploy-eu", "deny listed-command")]);
+}

@@ -34,6 +34,16 @@ fn every_safer_way_passes() {
 }
 
 #[test]
+fn only_a_real_request_for_help_passes() {
+    Scene::new().expect(&[
+        ("hookman remove -h", "pass"),
+        ("hookman add --event Stop -- ls -h --help", "ask hook-config"),
+        ("terraform destroy -refresh", "ask destroy-infrastructure"),
+        ("dropdb -h db shop", "ask destroy-data"),
+    ]);
+}
+
+#[test]
 fn the_strictest_answer_wins() {
     Scene::new().expect(&[("git reset --hard; cat .env; rm -rf ~", "deny delete-system")]);
 }
