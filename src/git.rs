@@ -69,9 +69,20 @@ impl Repository {
 
     /// Where git looks for its own hooks, which `core.hooksPath` can change.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
-        let mut git = Command::new("git");
-        git.current_dir(&self.root).args(["rev-parse", "--git-path", "hooks"]);
-        Ok(self.absolute(answer(&mut git, b"", &[0])?.trim_ascii_end()))
+        Ok(self
+            .absolute(self.as_configured(["rev-parse", "--git-path", "hooks"])?.trim_ascii_end()))
+    }
+
+    /// Whether `core.hooksPath` is set for more than this repository.
+    pub fn has_global_hooks_path(&self) -> bool {
+        let setting = self.as_configured(["config", "--show-scope", "core.hooksPath"]);
+        setting
+            .is_ok_and(|setting| setting.starts_with(b"global") || setting.starts_with(b"system"))
+    }
+
+    /// For questions about the settings that `command` overrides.
+    fn as_configured(&self, args: [&str; 3]) -> Result<Vec<u8>> {
+        answer(Command::new("git").current_dir(&self.root).args(args), b"", &[0])
     }
 
     /// Those of `paths` that git would leave out of a commit; a tracked file is never ignored.

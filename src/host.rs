@@ -54,6 +54,21 @@ impl Host {
         (!value.is_empty()).then_some(value)
     }
 
+    /// A path from the start folder as one shell word, for a command to paste.
+    pub fn route_to(&self, path: &Path) -> String {
+        let shared = self
+            .start
+            .ancestors()
+            .enumerate()
+            .find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)));
+        let route: PathBuf = match shared {
+            Some((up, rest)) => std::iter::repeat_n(OsStr::new(".."), up).chain(rest).collect(),
+            None => path.to_owned(),
+        };
+        let quoter = shlex::Quoter::new().allow_nul(true);
+        quoter.quote(&route.to_string_lossy()).unwrap_or_default().into_owned()
+    }
+
     /// A path as a person would type it from the start folder, safe to print.
     pub fn display(&self, path: &Path) -> String {
         let short = match (path.strip_prefix(&self.start), path.strip_prefix(&self.home)) {

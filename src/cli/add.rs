@@ -7,8 +7,7 @@ use anyhow::{Result, bail};
 use serde_json::{Map, json};
 
 use super::change::{self, Consent};
-use super::vet::vet;
-use super::{installed, style};
+use super::{installed, style, vet};
 use crate::catalog::Template;
 use crate::claude::{EVENTS, Event, VERIFIED_RELEASE};
 use crate::edit::Plan;
@@ -68,6 +67,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
             args.consent,
             &title,
             &wanted.collect::<Result<Vec<_>>>()?,
+            |_| Ok(()),
         );
     };
     match (Event::named(event), Event::nearest(event)) {
@@ -108,6 +108,6 @@ fn plan(target: &Target, entry: &Entry, scripts: &[PathBuf]) -> Result<Plan> {
     }
     install::add_own(&mut plan, target, entry)?;
     install::ensure_accepted(&mut plan, [target])?;
-    vet(&mut plan, target)?;
+    vet::refuse_errors(&mut plan, target)?;
     Ok(plan)
 }

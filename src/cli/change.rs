@@ -1,6 +1,8 @@
 //! The one way a command writes: show the diff, ask, apply.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -9,7 +11,7 @@ use super::style::{self, ACCENT, COULD_NOT, GOOD, WARN};
 use super::{diff, prompt};
 use crate::edit::{History, Plan, Writer};
 use crate::host::Host;
-use crate::text::count;
+use crate::text::{count, series};
 
 /// The flags of every command that writes.
 #[derive(clap::Args, Debug, Default, Clone, Copy)]
@@ -72,10 +74,8 @@ pub fn propose(
     let outcome = review(out, host, consent, &plan)?;
     if outcome == Outcome::Applied {
         writer.map_or_else(|| Writer::acquire(host), Ok)?.apply(&plan, title)?;
-        let mut files: Vec<_> = plan.steps().map(|step| &step.path).collect();
-        files.sort();
-        files.dedup();
-        let done = format!("changed {}; `hookman undo` takes it back", count(files.len(), "file"));
+        let done =
+            format!("changed {}; `hookman undo` takes it back", count(files(&plan).len(), "file"));
         style::remark(GOOD, "done", &done);
     }
     Ok(outcome)
@@ -108,10 +108,22 @@ pub fn review(out: &mut impl Write, host: &Host, consent: Consent, plan: &Plan) 
     }
     let agreed = match (escapes.is_empty(), consent.yes) {
         (true, true) => true,
-        (true, false) => ask("Apply these changes?", true, "--yes")?,
+        (true, false) => {
+            // The top of a long diff has scrolled away by now.
+            style::remark(
+                ACCENT,
+                "to change",
+                &series(files(plan).iter().map(|file| host.display(file))),
+            );
+            ask("Apply these changes?", true, "--yes")?
+        }
         (false, _) => ask("Write outside the repository?", false, "--yes --follow-links")?,
     };
     Ok(if agreed { Outcome::Applied } else { cancelled() })
+}
+
+fn files(plan: &Plan) -> BTreeSet<&Path> {
+    plan.changes().map(|(given, _)| given).collect()
 }
 
 pub fn cancelled() -> Outcome {

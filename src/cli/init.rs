@@ -9,7 +9,7 @@ use super::{installed, prompt};
 use crate::catalog::{TEMPLATES, Template};
 use crate::edit::Plan;
 use crate::host::Host;
-use crate::install::{Installation, Target};
+use crate::install::{self, Choice, Installation, Target};
 use crate::scope::Scope;
 
 const EXAMPLES: &str = "\
@@ -30,24 +30,44 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
-    let wanted = if prompt::is_possible() && !args.consent.yes {
-        ask(host, args.scope)?
-    } else {
+    if args.consent.yes || !prompt::is_possible() {
         let defaults = TEMPLATES.iter().filter(|template| template.is_default);
-        Some(defaults.map(|template| (template, args.scope.unwrap_or(Scope::Project))).collect())
-    };
-    match wanted {
-        Some(wanted) => installed::install(host, args.consent, "init", &wanted),
-        None => Ok(change::cancelled().into()),
+        let wanted: Wanted =
+            defaults.map(|template| (template, args.scope.unwrap_or(Scope::Project))).collect();
+        return installed::install(host, args.consent, "init", &wanted, |_| Ok(()));
     }
+    let mut present = Installation::all(&mut Plan::default(), &Target::chosen(host, args.scope))?;
+    present.retain(|found| args.scope.is_some() || found.target.scope != Scope::User);
+    let Some(wanted) = ask(&present, args.scope)? else { return Ok(change::cancelled().into()) };
+    installed::install(host, args.consent, "init", &wanted, |plan| {
+        follow_answers(plan, &present, &wanted)
+    })
+}
+
+/// Removes what was unticked, and moves what changed between shared and personal.
+fn follow_answers(plan: &mut Plan, present: &[Installation], wanted: &Wanted) -> Result<()> {
+    for found in present {
+        let Installation { template, target, .. } = found;
+        let is_in = |scope| {
+            present.iter().any(|other| other.template == *template && other.target.scope == scope)
+        };
+        match wanted.iter().find(|(other, _)| other == template) {
+            None => install::uninstall(plan, found)?,
+            Some(&(_, scope)) if is_in(scope) || template.is_git_hook() => {}
+            Some(&(_, scope)) => install::move_to(
+                plan,
+                &[Choice::Template(found.clone())],
+                &Target::new(target.host, scope),
+            )?,
+        }
+    }
+    Ok(())
 }
 
 type Wanted = Vec<(&'static Template, Scope)>;
 
 /// The answers start from what is installed, so that accepting them twice changes nothing.
-fn ask(host: &Host, scope: Option<Scope>) -> Result<Option<Wanted>> {
-    let mut present = Installation::all(&mut Plan::default(), &Target::chosen(host, scope))?;
-    present.retain(|found| scope.is_some() || found.target.scope != Scope::User);
+fn ask(present: &[Installation], scope: Option<Scope>) -> Result<Option<Wanted>> {
     let scope_of = |template| {
         present.iter().find(|found| found.template == template).map(|found| found.target.scope)
     };
@@ -61,15 +81,13 @@ fn ask(host: &Host, scope: Option<Scope>) -> Result<Option<Wanted>> {
     });
     let Some(ticked) = prompt::tick("Which hooks do you want?", rows)? else { return Ok(None) };
     let chosen: Vec<_> = ticked.into_iter().map(|index| offered[index]).collect();
-    if scope.is_some() || chosen.is_empty() {
-        return Ok(
-            scope.map(|scope| chosen.into_iter().map(|template| (template, scope)).collect())
-        );
+    if let Some(scope) = scope.or(chosen.is_empty().then_some(Scope::Project)) {
+        return Ok(Some(chosen.into_iter().map(|template| (template, scope)).collect()));
     }
 
     let rows =
         chosen.iter().map(|&template| (row(template), scope_of(template) != Some(Scope::Local)));
-    let shared = prompt::tick("Share which with your team? The rest stay personal", rows)?;
+    let shared = prompt::tick("Share which? The rest stay personal", rows)?;
     Ok(shared.map(|shared| {
         let scope = |index| if shared.contains(&index) { Scope::Project } else { Scope::Local };
         chosen.into_iter().enumerate().map(|(index, template)| (template, scope(index))).collect()

@@ -14,15 +14,17 @@ use crate::edit::Plan;
 use crate::host::Host;
 use crate::install::script::State;
 use crate::install::{self, Installation, Target, proof};
+use crate::runtime;
 use crate::scope::Scope;
 use crate::text::{count, series};
-use crate::{runtime, shell};
 
+/// `prepare` makes any other change that belongs in the same plan.
 pub fn install(
     host: &Host,
     consent: Consent,
     title: &str,
     wanted: &[(&'static Template, Scope)],
+    prepare: impl Fn(&mut Plan) -> Result<()>,
 ) -> Result<ExitCode> {
     let wanted: Vec<_> =
         wanted.iter().map(|&(template, scope)| (template, Target::new(host, scope))).collect();
@@ -32,12 +34,14 @@ pub fn install(
     let mut out = style::stdout();
     let outcome = change::propose(&mut out, host, consent, title, || {
         let mut plan = Plan::default();
+        prepare(&mut plan)?;
+        let removes = !plan.is_empty();
         for (template, target) in &wanted {
             install::install(&mut plan, target, template)?;
         }
         let in_settings = wanted.iter().filter(|(template, _)| !template.is_git_hook());
         install::ensure_accepted(&mut plan, in_settings.map(|(_, target)| target))?;
-        Ok(plan)
+        if removes { install::finish(host, plan) } else { Ok(plan) }
     })?;
     if matches!(outcome, Outcome::Applied | Outcome::NothingToDo) {
         proof::record_program(host)?;
@@ -215,16 +219,7 @@ fn report_sharing(out: &mut impl Write, target: &Target, scripts: &[PathBuf]) ->
 fn command_line(host: &Host, command: &str, files: &[PathBuf]) -> String {
     let mut lines = vec![format!("  {command}")];
     for file in files {
-        let shared = host
-            .start
-            .ancestors()
-            .enumerate()
-            .find_map(|(up, folder)| Some((up, file.strip_prefix(folder).ok()?)));
-        let path = shared.map_or_else(
-            || file.display().to_string(),
-            |(up, rest)| format!("{}{}", "../".repeat(up), rest.display()),
-        );
-        let word = style::shown(&shell::quote(&path));
+        let word = style::shown(&host.route_to(file));
         match lines.last_mut() {
             Some(last) if last.len() + word.len() + " \\".len() < style::width() => {
                 *last += &format!(" {word}")

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::change::{self, Consent};
-use super::{prompt, style};
+use super::{prompt, style, vet};
 use crate::claude::{HookSet, Inputs, SourceKind};
 use crate::edit::Plan;
 use crate::host::Host;
@@ -81,6 +81,7 @@ fn plan(verb: Verb, names: &[String], scope: Option<Scope>, host: &Host) -> Resu
             let to = Target::new(host, scope);
             install::move_to(&mut plan, &choices, &to)?;
             install::ensure_accepted(&mut plan, [&to])?;
+            vet::note_findings(&mut plan, &to);
         }
     }
     Ok(plan)

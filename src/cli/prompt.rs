@@ -7,6 +7,7 @@ use dialoguer::theme::{ColorfulTheme, SimpleTheme, Theme};
 use dialoguer::{Confirm, MultiSelect, console};
 
 use super::style;
+use crate::platform;
 
 /// What a list's marks take from each row's width.
 const MARGIN: usize = 7;
@@ -17,8 +18,8 @@ pub fn is_possible() -> bool {
 
 pub fn confirm(question: &str, default: bool) -> Result<bool> {
     let theme = theme();
-    let answer = Confirm::with_theme(&*theme).with_prompt(question).default(default).interact_opt();
-    Ok(unless_interrupted(answer)? == Some(true))
+    let question = Confirm::with_theme(&*theme).with_prompt(question).default(default);
+    Ok(unless_interrupted(|| question.interact_opt())? == Some(true))
 }
 
 /// The indices of the rows left ticked, or `None` if the user backs out.
@@ -31,12 +32,16 @@ pub fn tick(
     let list = MultiSelect::with_theme(&*theme)
         .with_prompt(format!("{question} (space ticks, enter accepts)"))
         .items_checked(rows.map(|(row, is_ticked)| (fitted(&row), is_ticked)));
-    unless_interrupted(list.report(false).interact_opt())
+    unless_interrupted(|| list.report(false).interact_opt())
 }
 
-fn unless_interrupted<T>(answer: dialoguer::Result<Option<T>>) -> Result<Option<T>> {
-    match answer.map_err(io::Error::from) {
-        Err(error) if error.kind() == io::ErrorKind::Interrupted => Ok(None),
+/// Ctrl-C backs out like Esc. Left to end the process, it would leave the cursor hidden.
+fn unless_interrupted<T>(ask: impl FnOnce() -> dialoguer::Result<Option<T>>) -> Result<Option<T>> {
+    match platform::surviving_interrupts(ask).map_err(io::Error::from) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+            let terminal = console::Term::stderr();
+            Ok(terminal.show_cursor().and_then(|()| terminal.write_line("")).map(|()| None)?)
+        }
         other => Ok(other?),
     }
 }

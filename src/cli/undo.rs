@@ -8,6 +8,8 @@ use super::change::{self, Consent, Outcome};
 use super::style::{self, ACCENT, GOOD};
 use crate::edit::{History, Writer};
 use crate::host::Host;
+use crate::install::ignore;
+use crate::scope::Scope;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,14 +19,19 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// Consider only changes to your user settings, or only those made in this project
+    #[arg(long)]
+    scope: Option<Scope>,
+
     #[command(flatten)]
     consent: Consent,
 }
 
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let history = History::of(host);
-    let record = history.last_here()?;
-    let reversal = record.reversal()?;
+    let record = history.last_here(args.scope)?;
+    let mut reversal = record.reversal()?;
+    ignore::note_exposed(&mut reversal, host)?;
     style::remark(
         ACCENT,
         "undoing",
@@ -35,7 +42,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     if outcome == Outcome::Applied || is_settled {
         let writer = Writer::acquire(host)?;
         ensure!(
-            history.last_here()? == record,
+            history.last_here(args.scope)? == record,
             "another hookman wrote in the meantime; run the command again"
         );
         writer.revert(&reversal, &record)?;

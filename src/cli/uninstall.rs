@@ -49,6 +49,11 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
                 "templates in the user scope stay; `hookman uninstall --scope user` removes them",
             );
         }
+        if plan.is_empty()
+            && let Some(hint) = install::hint_at_enclosing(host)
+        {
+            plan.note(hint);
+        }
         install::finish(host, plan)
     })?;
     Ok(outcome.into())

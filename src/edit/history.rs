@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use super::step::{Action, Step, stored_path};
+use super::step::{Step, stored_path};
 use crate::git::Repository;
 use crate::host::Host;
+use crate::scope::Scope;
 
 const FORMAT: u32 = 1;
 /// The record of a change while it is being made. It gets its number when the change is complete.
@@ -29,7 +30,7 @@ pub struct Record {
     pub steps: Vec<Step>,
     pub created_folders: Vec<Folder>,
     #[serde(skip)]
-    pub(super) file: PathBuf,
+    pub file: PathBuf,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -58,10 +59,18 @@ impl History {
         Ok(self.unfinished().map(Ok).into_iter().chain(finished))
     }
 
-    /// The last change made in this project, or to the user's own settings.
-    pub fn last_here(&self) -> Result<Record> {
-        let is_here = |record: &Record| {
-            record.project.as_ref().is_none_or(|project| project.0 == self.project)
+    /// The last change made in this project or to the user's own settings; with `scope`, in just one
+    /// of the two.
+    pub fn last_here(&self, scope: Option<Scope>) -> Result<Record> {
+        let is_inside = |step: &Step| {
+            Repository::discover(&step.path).is_some_and(|found| found.root == self.project)
+        };
+        let is_here = |record: &Record| match &record.project {
+            None => scope.is_none_or(|scope| scope == Scope::User),
+            Some(project) => {
+                scope != Some(Scope::User)
+                    && (project.0 == self.project || record.steps.iter().any(is_inside))
+            }
         };
         let mut records = self.records()?;
         records
@@ -146,11 +155,6 @@ impl Record {
 
     /// A file's bytes before and after this change.
     pub fn versions(&self, path: &Path) -> Option<[Option<&[u8]>; 2]> {
-        self.steps.iter().find_map(|step| match &step.action {
-            Action::Content { before, after, .. } if step.path == path => {
-                Some([before.as_deref(), after.as_deref()])
-            }
-            _ => None,
-        })
+        self.steps.iter().find_map(|step| step.versions(path))
     }
 }

@@ -81,9 +81,15 @@ impl Plan {
         self.write_bytes(path, None)
     }
 
-    /// Sets the mode that a file gets, less the umask, if this plan creates it.
-    pub fn set_new_mode(&mut self, path: &Path, mode: u32) -> Result<()> {
-        *self.content(path)?.1 = mode;
+    /// If this plan creates `path`, it gets the mode of `model`.
+    pub fn copy_mode(&mut self, model: &Path, path: &Path) -> Result<()> {
+        mode_of(model).map_or(Ok(()), |mode| self.set_new_mode(path, mode | 0o200))
+    }
+
+    fn set_new_mode(&mut self, path: &Path, mode: u32) -> Result<()> {
+        if !path.exists() {
+            *self.content(path)?.1 = mode;
+        }
         Ok(())
     }
 
@@ -134,15 +140,18 @@ impl Plan {
         })
     }
 
+    /// A file's text before and after, if this plan changes it.
+    pub fn texts(&self, path: &Path) -> Option<[String; 2]> {
+        let path = resolve_links(path).ok()?;
+        let text = |bytes: Option<&[u8]>| Document::decode(&path, bytes.unwrap_or_default()).text;
+        self.steps().find_map(|step| step.versions(&path)).map(|versions| versions.map(text))
+    }
+
     /// The bytes that changed files will have, by each path that was given for them.
     pub fn contents(&self) -> impl Iterator<Item = (PathBuf, Option<Vec<u8>>)> {
         self.resolved.iter().filter_map(|(given, resolved)| {
-            self.steps().find_map(|step| match &step.action {
-                Action::Content { after, .. } if step.path == *resolved => {
-                    Some((given.clone(), after.clone()))
-                }
-                _ => None,
-            })
+            let [_, after] = self.steps().find_map(|step| step.versions(resolved))?;
+            Some((given.clone(), after.map(<[u8]>::to_vec)))
         })
     }
 

@@ -70,6 +70,16 @@ impl Step {
             .with_context(|| format!("`{}` is not in a git repository", self.path.display()))
     }
 
+    /// The bytes before and after, if this step is about the content of `path`.
+    pub fn versions(&self, path: &Path) -> Option<[Option<&[u8]>; 2]> {
+        match &self.action {
+            Action::Content { before, after, .. } if self.path == path => {
+                Some([before.as_deref(), after.as_deref()])
+            }
+            _ => None,
+        }
+    }
+
     pub fn creates(&self) -> bool {
         matches!(self.action, Action::Content { before: None, after: Some(_), .. })
     }

@@ -1,6 +1,6 @@
 //! What there is of one template in one scope.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -8,7 +8,8 @@ use super::entries::{Entry, HooksFile, Place};
 use super::script::{self, Installed, State};
 use super::{Target, paths};
 use crate::catalog::{COMMAND, TEMPLATES, Template};
-use crate::edit::{Plan, Splice, splice};
+use crate::edit::{Plan, Splice, resolve_links, splice};
+use crate::host::Host;
 use crate::scope::Scope;
 use crate::text::Document;
 
@@ -24,6 +25,8 @@ pub struct Installation<'a> {
     pub(super) disabled: Vec<(Place, Entry)>,
     /// An entry names the script by a path from before the project was moved.
     pub(super) has_old_path: bool,
+    /// A hook of the user's own names the script, among other things that it does.
+    pub(super) is_borrowed: bool,
 }
 
 #[derive(Clone)]
@@ -95,7 +98,7 @@ impl<'a> Installation<'a> {
                 .filter(|installed| installed.template == template)
                 .map_or(Script::Foreign, Script::Ours),
         };
-        let (active, disabled, has_old_path) = Default::default();
+        let (active, disabled, has_old_path, is_borrowed) = Default::default();
         let mut found = Self {
             target: target.clone(),
             template,
@@ -104,6 +107,7 @@ impl<'a> Installation<'a> {
             active,
             disabled,
             has_old_path,
+            is_borrowed,
         };
         if !matches!(found.script, Script::Foreign) && !template.is_git_hook() {
             found.active = found.claim(&files.settings);
@@ -133,7 +137,9 @@ impl<'a> Installation<'a> {
                     .iter()
                     .find(|word| self.target.scope == Scope::Local && word.path.ends_with(relative))
             };
-            if let Some(word) = exact.or_else(moved) {
+            let Some(word) = exact.or_else(moved) else { continue };
+            self.is_borrowed |= !word.is_all_that_runs;
+            if word.is_all_that_runs {
                 self.has_old_path |= exact.is_none();
                 let command = splice(command, [Splice::new(word.span.clone(), COMMAND)]);
                 claimed.push((place, entry.with_command(command)));
@@ -153,6 +159,22 @@ impl<'a> Installation<'a> {
                 let ours = script::entries(self.template, COMMAND);
                 self.entries().any(|entry| ours.contains(entry))
             }
+        }
+    }
+
+    /// Why the script is to stay when the template goes.
+    pub(super) fn reason_to_keep_script(&self) -> Option<&'static str> {
+        let resolved = |path: &Path| resolve_links(path).unwrap_or_else(|_| path.to_owned());
+        let Target { scope, project, .. } = &self.target;
+        let real = resolved(&self.script_file);
+        let holder = real.ancestors().find(|folder| folder.ends_with(".claude"));
+        let is_anothers = *scope != Scope::User
+            && holder.is_some_and(|holder| {
+                holder != resolved(project).join(".claude") && !real.starts_with(resolved(project))
+            });
+        match self.script_file.is_symlink() || is_anothers {
+            true => Some("it is reached through a link, so something else may use it"),
+            false => self.is_borrowed.then_some("a hook of your own uses it"),
         }
     }
 
@@ -213,6 +235,20 @@ impl<'a> Installation<'a> {
             1,
         )))
     }
+}
+
+/// Where to look instead, when the templates belong to a folder above the one in use.
+pub fn hint_at_enclosing(host: &Host) -> Option<String> {
+    let current = Target::new(host, Scope::Project).project;
+    let above =
+        host.start.ancestors().skip(1).filter(|folder| *folder != current && *folder != host.home);
+    let holds = |folder: &&Path| {
+        [Scope::Project, Scope::Local]
+            .into_iter()
+            .any(|scope| has_script(&Target { host, scope, project: folder.to_path_buf() }))
+    };
+    let folder = host.route_to(above.into_iter().find(holds)?);
+    Some(format!("there are templates in a folder above; `-C {folder}` acts on those"))
 }
 
 fn has_script(target: &Target) -> bool {

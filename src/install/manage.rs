@@ -8,7 +8,7 @@ use super::entries::{Entry, HooksFile, Place};
 use super::installation::Files;
 use super::selection::{Choice, OneHook};
 use super::{Installation, Target, ignore, park, paths, template};
-use crate::edit::Plan;
+use crate::edit::{Plan, resolve_links};
 use crate::redact;
 use crate::scope::Scope;
 
@@ -73,7 +73,10 @@ pub fn disable(plan: &mut Plan, choices: &[Choice]) -> Result<()> {
         for (place, entry) in placed.iter().rev() {
             park::park(&mut settings, &mut disabled, *place, entry)?;
         }
+        // The hook may hold a secret, so its new file is as private as the settings.
         ignore::ensure_personal(plan, target)?;
+        ignore::hide_disabled_like_settings(plan, target)?;
+        plan.copy_mode(&target.settings_file(), &target.disabled_file())?;
         disabled.save(plan)?;
         settings.save(plan)?;
     }
@@ -123,7 +126,7 @@ pub fn move_to(plan: &mut Plan, choices: &[Choice], to: &Target) -> Result<()> {
     let mut templates: Vec<Installation> = Vec::new();
     let mut hooks = Vec::new();
     for choice in choices {
-        if choice.target().settings_file() == to.settings_file() {
+        if resolve_links(&choice.target().settings_file())? == resolve_links(&to.settings_file())? {
             plan.note(format!("`{}` is already in the {} scope", choice.name(), to.scope));
             continue;
         }
@@ -142,20 +145,16 @@ pub fn move_to(plan: &mut Plan, choices: &[Choice], to: &Target) -> Result<()> {
     templates.iter().try_for_each(|found| template::copy(plan, found, to))?;
     for hook in hooks.iter().rev() {
         let (_, place, entry) = hook.locate(plan)?;
-        add_to(plan, to, &relocated(place, entry, hook, to)?, hook.is_disabled)?;
+        ensure!(
+            place.handler.is_some(),
+            "`{}` is a flat entry; `hookman doctor --fix` repairs it",
+            hook.id
+        );
+        for file in [to.settings_file(), to.disabled_file()] {
+            plan.copy_mode(&hook.target.settings_file(), &file)?;
+        }
+        add_to(plan, to, &paths::relocate(&entry, &hook.target, to)?, hook.is_disabled)?;
     }
     hooks.iter().try_for_each(|hook| remove_one(plan, hook))?;
     templates.iter().try_for_each(|found| template::remove_files(plan, found))
-}
-
-fn relocated(place: Place, entry: Entry, hook: &OneHook, to: &Target) -> Result<Entry> {
-    ensure!(
-        place.handler.is_some(),
-        "`{}` is a flat entry; `hookman doctor --fix` repairs it",
-        hook.id
-    );
-    match entry.command().filter(|_| entry.handler.get("args").is_none()) {
-        Some(command) => Ok(entry.with_command(paths::relocate(command, &hook.target, to)?)),
-        None => Ok(entry),
-    }
 }

@@ -18,7 +18,7 @@ mod template;
 pub use accepted::{ensure_accepted, planned_hooks};
 pub use entries::Entry;
 pub use finish::finish;
-pub use installation::Installation;
+pub use installation::{Installation, hint_at_enclosing};
 pub use manage::{add_own, disable, enable, move_to, remove};
 pub use paths::portable_command;
 pub use selection::{Choice, is_manageable, select};

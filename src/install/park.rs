@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::entries::{Entry, HooksFile, LAST, Place};
+use super::script::short_digest;
 use crate::edit::json::Fragment;
 use crate::json::Node;
 
@@ -17,8 +18,9 @@ struct Note {
     hooks: usize,
     #[serde(flatten)]
     place: Place,
-    /// Other handlers stayed behind in its group.
-    shared: bool,
+    /// A digest of each handler in its group, disabled ones too; empty if it was alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    order: Vec<String>,
 }
 
 pub fn park(
@@ -29,7 +31,11 @@ pub fn park(
 ) -> Result<()> {
     let group = settings.group(place);
     let siblings = group.get("hooks").map_or(0, |handlers| handlers.items().len());
-    let note = Note { hooks: settings.hooks_index(), place, shared: siblings > 1 };
+    let note = Note {
+        hooks: settings.hooks_index(),
+        place,
+        order: order(settings, disabled, place, entry),
+    };
     disabled.insert_group(
         &entry.event,
         [LAST; 3],
@@ -76,11 +82,11 @@ pub fn restore(settings: &mut HooksFile, mut returning: Vec<Returning>) -> Resul
             settings.add(&entry)?;
             continue;
         };
-        let Place { event, group: group_index, handler: index } = note.place;
-        match former_group(settings, &note, &entry) {
-            Some(home) => settings.edit(|editor, file| {
+        let Place { event, group: group_index, .. } = note.place;
+        match former_place(settings, &note, &entry) {
+            Some((home, index)) => settings.edit(|editor, file| {
                 let handlers = file.group(home).get("hooks").unwrap_or(&file.root);
-                editor.insert_item(handlers, index.unwrap_or(LAST), Fragment::Verbatim(&handler))
+                editor.insert_item(handlers, index, Fragment::Verbatim(&handler))
             }),
             None => settings.insert_group(
                 &entry.event,
@@ -100,15 +106,41 @@ fn take_note(disabled: &mut HooksFile, place: Place) -> Option<Note> {
     note
 }
 
-/// The group with the same event and fields that stands nearest to where the handler's did.
-fn former_group(settings: &HooksFile, note: &Note, entry: &Entry) -> Option<Place> {
-    let alike = settings.entries().into_iter().filter(|(place, other)| {
-        note.shared
-            && place.handler.is_some()
-            && other.event == entry.event
-            && other.group == entry.group
+/// The order of a handler's group as it was before any of it was disabled.
+fn order(settings: &HooksFile, disabled: &HooksFile, place: Place, entry: &Entry) -> Vec<String> {
+    let notes = disabled.entries().into_iter().filter_map(|(parked, _)| {
+        serde_json::from_value::<Note>(disabled.group(parked).get(NOTE_KEY)?.to_value()).ok()
     });
-    alike.map(|(place, _)| place).min_by_key(|place| place.group.abs_diff(note.place.group))
+    let own = digest(entry);
+    notes.map(|note| note.order).find(|order| order.contains(&own)).unwrap_or_else(|| {
+        let group = Entry::all_in(&entry.event, &settings.group(place).to_value());
+        let siblings = group.iter().filter(|_| group.len() > 1);
+        siblings.map(|(_, sibling)| digest(sibling)).collect()
+    })
+}
+
+/// The nearest group that holds one of the handler's former siblings, and its index there.
+fn former_place(settings: &HooksFile, note: &Note, entry: &Entry) -> Option<(Place, usize)> {
+    let rank = |entry: &Entry| {
+        let digest = digest(entry);
+        note.order.iter().position(|other| *other == digest)
+    };
+    let own = rank(entry)?;
+    let entries = settings.entries();
+    let siblings = entries.iter().filter_map(|(place, other)| Some((*place, rank(other)?)));
+    let (home, _) =
+        siblings.clone().min_by_key(|(place, _)| place.group.abs_diff(note.place.group))?;
+    let mut before = siblings.filter(|&(place, rank)| {
+        (place.event, place.group) == (home.event, home.group) && rank < own
+    });
+    Some((
+        home,
+        before.next_back().and_then(|(place, _)| place.handler).map_or(0, |index| index + 1),
+    ))
+}
+
+fn digest(entry: &Entry) -> String {
+    short_digest(&entry.canonical())
 }
 
 fn last_group(file: &HooksFile, event: &str) -> Place {

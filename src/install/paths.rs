@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::Target;
+use super::{Entry, Target};
 use crate::edit::{Splice, splice};
 use crate::scope::Scope;
 use crate::shell::{self, Kind, PartKind, Word};
@@ -21,6 +21,8 @@ pub struct PathWord {
     is_program: bool,
     /// The program of its command is a shell.
     follows_shell: bool,
+    /// The whole text is one command, which runs this word, directly or through a shell.
+    pub is_all_that_runs: bool,
 }
 
 /// `path` as one shell word that finds it wherever `target`'s hooks run.
@@ -49,25 +51,76 @@ pub fn spell(target: &Target, path: &Path) -> Result<String> {
 /// The command for a hook of the user's own, and the scripts it starts directly.
 /// One word is shell text; several are a program and its arguments.
 pub fn portable_command(target: &Target, words: &[String]) -> Result<(String, Vec<PathBuf>)> {
-    let mut from = target.clone();
-    from.scope = Scope::Project;
     let command = match words {
         [text] if !target.host.start.join(text).is_file() => text.clone(),
-        words => words.iter().map(|word| quote_argument(word)).collect::<Vec<_>>().join(" "),
+        words => shell_line(words),
     };
-    let scripts = scripts_in(&from, &command, &target.host.start);
+    ensure!(!command.trim().is_empty(), "the command after `--` is empty");
+    let scripts = scripts_in(target, &command, &target.host.start);
     let programs = scripts.iter().filter(|word| word.is_program).map(|word| word.path.clone());
     Ok((respell(target, &command, &scripts)?, programs.collect()))
 }
 
-/// `command`, written for `from`, with its scripts spelt for `to`.
-pub fn relocate(command: &str, from: &Target, to: &Target) -> Result<String> {
-    respell(to, command, &scripts_in(from, command, &from.project))
+/// An entry written for `from`, with its scripts spelt for `to`.
+pub fn relocate(entry: &Entry, from: &Target, to: &Target) -> Result<Entry> {
+    let Some(command) = entry.command() else { return Ok(entry.clone()) };
+    let Some(args) = entry.handler["args"].as_array() else {
+        return Ok(entry.with_command(respell(
+            to,
+            command,
+            &scripts_in(from, command, &from.project),
+        )?));
+    };
+    let mut moved =
+        entry.with_command(relocate_exec_word(command, from, to).unwrap_or(command.to_owned()));
+    for (index, arg) in args.iter().enumerate() {
+        let script = arg.as_str().filter(|arg| has_script_ending(Path::new(arg)));
+        if let Some(spelt) = script.and_then(|script| relocate_exec_word(script, from, to)) {
+            moved.handler["args"][index] = spelt.into();
+        }
+    }
+    Ok(moved)
+}
+
+/// In the exec form there is no quoting, and one variable.
+fn relocate_exec_word(word: &str, from: &Target, to: &Target) -> Option<String> {
+    const PROJECT: &str = "${CLAUDE_PROJECT_DIR}/";
+    let inside = word.strip_prefix(PROJECT).filter(|_| from.scope != Scope::User);
+    let path = inside.map_or_else(|| PathBuf::from(word), |rest| from.project.join(rest));
+    match path.strip_prefix(&to.project) {
+        _ if !path.is_absolute() || !path.is_file() => None,
+        Ok(rest) if to.scope == Scope::Project => Some(format!("{PROJECT}{}", rest.to_str()?)),
+        _ => Some(path.to_str()?.to_owned()),
+    }
+}
+
+fn has_script_ending(path: &Path) -> bool {
+    path.extension()
+        .and_then(|ending| ending.to_str())
+        .is_some_and(|ending| shell::listed(SCRIPT_ENDINGS, ending))
 }
 
 fn respell(target: &Target, command: &str, scripts: &[PathWord]) -> Result<String> {
     let spelt = |word: &PathWord| Ok(Splice::new(word.span.clone(), spell(target, &word.path)?));
     Ok(splice(command, scripts.iter().map(spelt).collect::<Result<Vec<_>>>()?))
+}
+
+/// Words as one line of shell. A leading `NAME=value` and a lone `&&`, `||` or `|` keep their meaning.
+fn shell_line(words: &[String]) -> String {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let mut starts_command = true;
+    let spelt = words.iter().map(|word| match word.split_once('=') {
+        Some((name, value)) if starts_command && is_name(name) => {
+            format!("{name}={}", quote_argument(value))
+        }
+        _ => {
+            starts_command = shell::listed("&& || |", word);
+            if starts_command { word.clone() } else { quote_argument(word) }
+        }
+    });
+    spelt.collect::<Vec<_>>().join(" ")
 }
 
 /// People quote a folder's variable to keep their own shell from expanding it; it stays a variable.
@@ -89,10 +142,9 @@ fn scripts_in(target: &Target, command: &str, folder: &Path) -> Vec<PathWord> {
     let mut words = path_words(target, command);
     let changes_folder = words.iter().any(|word| word.is_program && word.path == Path::new("cd"));
     words.retain(|word| {
-        let ending = word.path.extension().unwrap_or_default().to_string_lossy();
         let is_run = word.is_program && word.path.components().count() > 1
             || !word.is_program && word.follows_shell
-            || shell::listed(SCRIPT_ENDINGS, &ending);
+            || has_script_ending(&word.path);
         is_run && (word.path.is_absolute() || !changes_folder) && folder.join(&word.path).is_file()
     });
     for word in &mut words {
@@ -104,6 +156,8 @@ fn scripts_in(target: &Target, command: &str, folder: &Path) -> Vec<PathWord> {
 pub fn path_words(target: &Target, command: &str) -> Vec<PathWord> {
     let mut found = Vec::new();
     let Ok(script) = shell::parse(command) else { return found };
+    let mut commands = 0;
+    script.walk(&mut |_| commands += 1);
     script.walk(&mut |each| {
         let Kind::Simple(simple) = &each.kind else { return };
         let program = simple.words.first().and_then(Word::literal).unwrap_or_default();
@@ -116,6 +170,7 @@ pub fn path_words(target: &Target, command: &str) -> Vec<PathWord> {
                 path,
                 is_program: index == 0,
                 follows_shell,
+                is_all_that_runs: commands == 1 && index == usize::from(follows_shell),
             }));
         }
     });

@@ -80,6 +80,6 @@ pub(super) fn digest_entries(entries: &[Entry]) -> String {
     short_digest(&lines.concat())
 }
 
-fn short_digest(text: &str) -> String {
+pub(super) fn short_digest(text: &str) -> String {
     format!("{:08x}", text::digest(text) >> 32)
 }

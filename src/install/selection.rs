@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::entries::{Entry, HooksFile, Place};
-use super::{Installation, Target};
+use super::{Installation, Target, hint_at_enclosing};
 use crate::catalog::Template;
 use crate::claude::{Hook, HookSet, Inputs, SourceKind};
 use crate::edit::Plan;
@@ -48,7 +48,13 @@ pub fn select<'a>(
             Some(template) => Choice::Template(installed(plan, host, template, scope, &relevant)?),
             None => {
                 let set = set.get_or_insert_with(|| HookSet::load(host, &Inputs::default()));
-                Choice::Hook(OneHook::new(host, set, with_id(set, name)?)?)
+                let hook = OneHook::new(host, set, with_id(set, name)?)?;
+                let actual = hook.target.scope;
+                ensure!(
+                    scope.is_none_or(|named| named == actual),
+                    "`{name}` is in the {actual} scope"
+                );
+                Choice::Hook(hook)
             }
         });
     }
@@ -79,7 +85,8 @@ fn installed<'a>(
     }
     let place = scope.map_or_else(|| "here".to_owned(), |scope| format!("in the {scope} scope"));
     found.pop().with_context(|| {
-        format!("`{name}` is not installed {place}; `hookman templates` shows what is")
+        let hint = hint_at_enclosing(host).unwrap_or("`hookman templates` shows what is".into());
+        format!("`{name}` is not installed {place}; {hint}")
     })
 }
 

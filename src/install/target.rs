@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::catalog::Template;
 use crate::git::Repository;
@@ -94,14 +94,21 @@ impl<'a> Target<'a> {
             return Ok(self.scripts_folder().join(format!("{}.sh", template.name)));
         }
         let name = template.name;
-        ensure!(
-            self.scope != Scope::User,
-            "`{name}` is a git hook, so it belongs to one repository; leave out `--scope user`"
-        );
         let repository = self
             .repository()
             .with_context(|| format!("`{name}` is a git hook, and this is not a git repository"))?;
-        Ok(repository.hooks_folder()?.join("pre-commit"))
+        let folder = repository.hooks_folder()?;
+        let is_inside =
+            folder.starts_with(&repository.root) || folder.starts_with(&repository.common_dir);
+        match (!is_inside && repository.has_global_hooks_path(), self.scope == Scope::User) {
+            (true, false) => bail!(
+                "your global `core.hooksPath` would run `{name}` in every repository; if you want that, add `--scope user`"
+            ),
+            (false, true) => bail!(
+                "`{name}` is a git hook, so it belongs to one repository; leave out `--scope user`"
+            ),
+            _ => Ok(folder.join("pre-commit")),
+        }
     }
 }
 

@@ -87,7 +87,7 @@ fn refresh(plan: &mut Plan, found: &Installation, force: bool) -> Result<()> {
 
 /// Removes a template's entries and script.
 pub fn uninstall(plan: &mut Plan, found: &Installation) -> Result<()> {
-    if found.script_state() == State::Edited {
+    if found.script_state() == State::Edited && found.reason_to_keep_script().is_none() {
         let script = found.target.host.display(&found.script_file);
         plan.note(format!("`{script}` holds edits of yours; `hookman undo` brings it back"));
     }
@@ -101,7 +101,11 @@ pub(super) fn remove_files(plan: &mut Plan, found: &Installation) -> Result<()> 
         files.settings.save_or_delete(plan)?;
     }
     files.disabled.save_or_delete(plan)?;
-    plan.delete(&found.script_file)?;
+    match found.reason_to_keep_script() {
+        Some(reason) => plan
+            .note(format!("`{}` stays: {reason}", found.target.host.display(&found.script_file))),
+        None => plan.delete(&found.script_file)?,
+    }
     ignore::release(plan, &found.target)
 }
 
@@ -134,6 +138,7 @@ pub(super) fn copy(plan: &mut Plan, found: &Installation, to: &Target) -> Result
     if to.scope == Scope::User {
         plan.note("a template in the user scope takes no command from a project's `hookman.json`");
     }
+    options::carry(plan, template, from, to)?;
     add_entries(plan, &there, &entries_of(&found.active), &entries_of(&found.disabled))
 }
 

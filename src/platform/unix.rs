@@ -46,3 +46,14 @@ pub fn file_options(mode: u32) -> OpenOptions {
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
+
+/// Runs `work` with Ctrl-C as an error that it sees, rather than the end of the process.
+pub fn surviving_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    extern "C" fn carry_on(_: libc::c_int) {}
+    // SAFETY: the handler does nothing.
+    let before = unsafe { libc::signal(libc::SIGINT, carry_on as *const () as libc::sighandler_t) };
+    let result = work();
+    // SAFETY: this is the handler that was there before.
+    unsafe { libc::signal(libc::SIGINT, before) };
+    result
+}

@@ -55,3 +55,7 @@ impl Group {
         Command::new("taskkill").args(["/F", "/T", "/PID", &self.0.to_string()]).output().ok();
     }
 }
+
+pub fn surviving_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}

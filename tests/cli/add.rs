@@ -53,6 +53,10 @@ fn scripts_are_anchored_wherever_they_stand() {
         (&["sh", "$CLAUDE_PROJECT_DIR/a.sh"], "sh \"$CLAUDE_PROJECT_DIR\"/a.sh"),
         (&["sh $CLAUDE_PROJECT_DIR/a.sh"], "sh \"$CLAUDE_PROJECT_DIR\"/a.sh"),
         (&["echo", "a.sh"], "echo a.sh"),
+        (
+            &["A=b c", "sh", "a.sh", "&&", "true", "A=b"],
+            "A='b c' sh \"$CLAUDE_PROJECT_DIR\"/a.sh && true 'A=b'",
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("project/a.sh", SCRIPT);
@@ -107,7 +111,8 @@ fn what_would_not_work_is_refused() {
     for (words, message) in [
         ("add gaurd", "did you mean `guard`?"),
         ("add --event pretooluse -- true", "did you mean `PreToolUse`?"),
-        ("add --event PreCommit -- true", "which has SessionStart"),
+        ("add --event PreCommit -- true", "which has Setup, SessionStart"),
+        ("add --event Stop -- ", "is empty"),
         ("add --event Stop -- ./absent.sh", "missing-script"),
         ("add --event PreToolUse --matcher bash -- true", "dead-matcher"),
         ("add --event PreToolUse --matcher *.ts -- true", "dead-matcher"),
@@ -168,4 +173,23 @@ fn a_template_is_shown_in_full() {
         .says("run logger --scope project")
         .says("\"PostToolUseFailure\"")
         .says("Options, under \"logger\"");
+}
+
+#[test]
+fn a_user_hook_for_each_projects_own_script_stays_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write_script("project/a.sh", SCRIPT);
+    let command = "[ ! -x \"$CLAUDE_PROJECT_DIR\"/a.sh ] || \"$CLAUDE_PROJECT_DIR\"/a.sh";
+    add(&sandbox, "user", &[command]).exits(0);
+    assert_eq!(sandbox.listed()[0]["command"], command);
+}
+
+#[test]
+fn a_global_hooks_path_is_the_user_scope() {
+    let sandbox = Sandbox::new();
+    sandbox.git(&["config", "--global", "core.hooksPath", "~/hooks"]);
+    sandbox.agree("add commit-review").exits(2).says("in every repository");
+    sandbox.agree("add commit-review --scope user").exits(0);
+    sandbox.agree("uninstall").exits(0);
+    assert!(sandbox.exists("home/hooks/pre-commit"));
 }

@@ -59,6 +59,7 @@ fn an_unclear_choice_is_explained() {
         ("remove loger", "did you mean `logger`?"),
         ("remove ffffff", "`hookman list` shows each hook's id"),
         ("disable guard", "`guard` is not installed here"),
+        (&format!("remove {} --scope user", sandbox.id("mark a")), "is in the project scope"),
         ("remove logger", "in the user and project scopes; say which with `--scope`"),
         (
             &format!("remove {}", sandbox.id("mark skill")),
@@ -110,6 +111,22 @@ fn hooks_come_back_in_place_in_any_order() {
         }
     }
     assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn a_group_is_put_together_again_one_by_one_in_a_fresh_clone() {
+    let sandbox = with_hooks();
+    let before = sandbox.files();
+    let ids = ["mark a", "mark b", "mark c"].map(|words| sandbox.id(words));
+    for order in [[0, 1, 2], [2, 0, 1], [1, 2, 0]] {
+        for verb in ["disable", "enable"] {
+            for index in order {
+                sandbox.agree(&format!("{verb} {}", ids[index])).exits(0);
+                sandbox.forget_history();
+            }
+        }
+        assert_eq!(sandbox.files(), before);
+    }
 }
 
 #[test]
@@ -181,4 +198,51 @@ fn a_moved_hook_still_finds_its_script() {
     let hook = sandbox.hook("a.sh");
     assert_eq!(hook["command"], "'@ROOT@/project/a.sh' \"$CLAUDE_PROJECT_DIR\"");
     assert_eq!((sandbox.listed().len(), &hook["scope"]), (1, &json!("user")));
+}
+
+#[test]
+fn a_moved_exec_form_hook_still_finds_its_script() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/a.py", "");
+    let handler =
+        json!({ "type": "command", "command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/a.py"] });
+    sandbox.write_json(PROJECT, &json!({ "hooks": { "Stop": [{ "hooks": [handler] }] } }));
+    for (scope, script) in
+        [("local", "@ROOT@/project/a.py"), ("project", "${CLAUDE_PROJECT_DIR}/a.py")]
+    {
+        sandbox.agree(&format!("move {} --to {scope}", sandbox.id("sh"))).exits(0);
+        assert_eq!(sandbox.hook("sh")["args"], json!([script]));
+    }
+}
+
+#[test]
+fn a_move_between_two_names_of_one_file_loses_nothing() {
+    let sandbox = with_hooks();
+    sandbox.link("home/.claude/settings.json", sandbox.path(PROJECT));
+    let before = sandbox.files();
+    sandbox
+        .agree(&format!("move {} --to project", sandbox.id("mark a")))
+        .exits(0)
+        .says("nothing to change");
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn a_gate_that_becomes_shared_takes_its_commands_along() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/Cargo.toml", "[package]\nname = \"a\"\n");
+    sandbox.agree("add gate --scope local").exits(0);
+    sandbox.agree("move gate --to project").exits(0);
+    assert!(sandbox.read("project/.claude/hookman.json").contains("cargo test"));
+    assert!(!sandbox.exists("project/.claude/hookman.local.json"));
+}
+
+#[test]
+fn a_disabled_hook_is_as_private_as_its_settings() {
+    let sandbox = with_hooks();
+    sandbox.chmod(PROJECT, 0o600);
+    sandbox.write("project/.gitignore", "settings.json\n");
+    sandbox.agree(&format!("disable {}", sandbox.id("mark a"))).exits(0);
+    assert_eq!(sandbox.mode("project/.claude/hookman.disabled.json"), 0o600);
+    assert_eq!(sandbox.git(&["status", "--porcelain"]), "?? .gitignore\n");
 }

@@ -69,10 +69,7 @@ fn init_asks_which_templates_and_for_whom() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::start(&sandbox, &["init"]);
     terminal.expect("Which hooks do you want?").expect("commit-review").press(&[DOWN, " ", ENTER]);
-    terminal
-        .expect("Share which with your team?")
-        .expect("stop-summary")
-        .press(&[DOWN, " ", ENTER]);
+    terminal.expect("Share which?").expect("stop-summary").press(&[DOWN, " ", ENTER]);
     terminal
         .expect("Apply these changes?")
         .press(&["y"])
@@ -121,4 +118,22 @@ fn a_hook_can_be_picked_from_a_list() {
         .press(&["y"]);
     assert_eq!(terminal.expect("done").exit_code(), Some(0));
     assert_eq!(sandbox.hook("mark b")["runs"], false);
+}
+
+#[test]
+fn init_removes_what_is_unticked_and_moves_what_is_unshared() {
+    let sandbox = Sandbox::new();
+    sandbox.agree("init").exits(0);
+    let mut terminal = Terminal::start(&sandbox, &["init"]);
+    terminal
+        .expect("commit-review")
+        .press(&[DOWN, " ", ENTER])
+        .expect("Share which?")
+        .press(&[" ", ENTER]);
+    terminal.expect("Apply these changes?").press(&["y"]).expect("do nothing.");
+    assert_eq!(terminal.exit_code(), Some(0));
+    assert_eq!(sandbox.hook("guard")["scope"], "local");
+    assert!(
+        !sandbox.read(PROJECT).contains("guard") && !sandbox.read(PROJECT).contains("formatter")
+    );
 }

@@ -85,3 +85,52 @@ fn a_script_of_the_same_name_is_not_hookmans() {
     sandbox.agree("uninstall").exits(0).says("nothing to change");
     assert_eq!(sandbox.files(), before);
 }
+
+#[test]
+fn a_users_hook_that_names_a_script_keeps_it() {
+    let sandbox = Sandbox::new();
+    sandbox.agree("init").exits(0);
+    for command in ["wc .claude/hooks/guard.sh", ".claude/hooks/logger.sh; echo mine"] {
+        sandbox.hookman(&["add", "-y", "--event", "SessionStart", "--", command]).exits(0);
+    }
+    sandbox
+        .agree("uninstall")
+        .exits(0)
+        .says("`.claude/hooks/guard.sh` stays: a hook of your own uses it");
+    assert_eq!(sandbox.listed().len(), 2);
+    assert!(sandbox.exists("project/.claude/hooks/logger.sh"));
+}
+
+#[test]
+fn a_script_shared_through_a_link_stays() {
+    for (link, target) in
+        [("hooks/guard.sh", "../../../.claude/hooks/guard.sh"), ("hooks", "../../.claude/hooks")]
+    {
+        let mut sandbox = Sandbox::new();
+        sandbox.agree("add guard").exits(0);
+        sandbox.link(&format!("project/web/.claude/{link}"), target);
+        sandbox.cd("project/web");
+        sandbox.agree("add guard").exits(0);
+        sandbox.agree("uninstall").exits(0).says("stays: it is reached through a link");
+        assert!(sandbox.exists("project/.claude/hooks/guard.sh"));
+    }
+}
+
+#[test]
+fn personal_settings_made_since_stay_ignored() {
+    let sandbox = Sandbox::new();
+    sandbox.agree("init").exits(0);
+    sandbox.write(LOCAL, "{}");
+    sandbox.agree("undo --dry-run").says("take care not to commit it");
+    sandbox.agree("uninstall").exits(0);
+    sandbox.git(&["check-ignore", ".claude/settings.local.json"]);
+}
+
+#[test]
+fn templates_in_a_folder_above_are_pointed_to() {
+    let mut sandbox = Sandbox::new();
+    sandbox.agree("add guard").exits(0);
+    sandbox.write("project/web/.claude/settings.json", "{}");
+    sandbox.cd("project/web");
+    sandbox.agree("uninstall").exits(0).says("`-C ..` acts on those");
+}
