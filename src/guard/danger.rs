@@ -1,7 +1,9 @@
 //! The coarse test on raw text, for when there is nothing better: a command that cannot be parsed,
 //! or a machine without hookman.
 
-use regex::bytes::RegexBuilder;
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
 
 /// Written in what POSIX extended and Rust's regular expressions share. Each starts a word. The
 /// text may still be JSON, where `"` is `\"` and a line break is `\n`.
@@ -31,7 +33,9 @@ pub fn danger_pattern() -> String {
 }
 
 pub(super) fn looks_dangerous(text: &str) -> bool {
-    let mut builder = RegexBuilder::new(&danger_pattern());
-    let regex = builder.unicode(false).multi_line(true).build();
-    regex.map_or(true, |regex| regex.is_match(text.as_bytes()))
+    static DANGER: LazyLock<Regex> = LazyLock::new(|| {
+        let regex = RegexBuilder::new(&danger_pattern()).unicode(false).multi_line(true).build();
+        regex.expect("the danger words are a regular expression")
+    });
+    DANGER.is_match(text.as_bytes())
 }
