@@ -217,7 +217,7 @@ fn glob_length(text: &str) -> Option<usize> {
         [b'*' | b'?' | b'@' | b'!' | b'+', b'(', ..] => Some(closing_bracket(&text[2..])? + 3),
         [b'*' | b'?', ..] => Some(1),
         [b'[', rest @ ..] => {
-            let ends = |byte: &u8| is_boundary(*byte) || b"]\\'\"$`".contains(byte);
+            let ends = |byte: &u8| is_boundary(*byte) || b"[]\\'\"$`".contains(byte);
             let end = rest.iter().take(LOOKAHEAD).position(ends)?;
             (end > 0 && rest[end] == b']').then_some(end + 2)
         }

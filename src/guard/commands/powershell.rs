@@ -95,12 +95,17 @@ fn assignment(text: &str) -> Option<(&str, &str)> {
 /// The shell command that does what a cmdlet does; `None` for any other program.
 pub(super) fn equivalent(words: &[String], input: &Stream) -> Option<Vec<String>> {
     let (name, args) = words.split_first()?;
-    let name = name.to_lowercase();
-    if listed("cmd cmd.exe", &name) {
-        let inner: Vec<_> =
-            args.iter().skip(1).flat_map(|arg| arg.split(' ')).map(str::to_owned).collect();
-        return equivalent(&inner, input).filter(|_| inner[0] != "cmd").or(Some(inner));
+    if !listed("cmd cmd.exe", &name.to_lowercase()) {
+        return cmdlet(words, input);
     }
+    let inner: Vec<_> =
+        args.iter().skip(1).flat_map(|arg| arg.split(' ')).map(str::to_owned).collect();
+    cmdlet(&inner, input).or(Some(inner))
+}
+
+fn cmdlet(words: &[String], input: &Stream) -> Option<Vec<String>> {
+    let (name, args) = words.split_first()?;
+    let name = name.to_lowercase();
     let (_, program) = CMDLETS.iter().find(|(names, _)| listed(names, &name))?;
     let lowered: Vec<_> = args.iter().map(|arg| arg.to_lowercase()).collect();
     let has = |parameters| lowered.iter().any(|arg| fits_any(parameters, arg));

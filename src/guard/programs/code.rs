@@ -35,12 +35,7 @@ impl<'a> Code<'a> {
             let quote = QUOTES.iter().copied().find(|quote| rest.starts_with(quote));
             let dollars = dollar_quote(rest).filter(|_| syntax.dollar_quotes);
             if let Some(tag) = dollars
-                && code
-                    .bare
-                    .trim_end()
-                    .rsplit([' ', '\n', ';'])
-                    .next()
-                    .is_some_and(|word| word.eq_ignore_ascii_case("do"))
+                && ends_with_do(&code.bare)
             {
                 // The block of a `DO` runs at once, unlike a function's body.
                 let (block, after) = split_string(&rest[tag.len()..], tag, false);
@@ -82,6 +77,13 @@ impl<'a> Code<'a> {
         let (index, after) = text.strip_prefix('\'')?.split_once('\'')?;
         Some((self.strings.get(index.parse::<usize>().ok()?)?, after))
     }
+}
+
+fn ends_with_do(bare: &str) -> bool {
+    matches!(
+        bare.trim_end().as_bytes(),
+        [b'd' | b'D', b'o' | b'O'] | [.., b' ' | b'\n' | b';', b'd' | b'D', b'o' | b'O']
+    )
 }
 
 fn dollar_quote(text: &str) -> Option<&str> {

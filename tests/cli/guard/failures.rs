@@ -73,6 +73,10 @@ fn awkward_commands_get_an_answer() {
         ("echo {a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}{a,b}", "pass"),
         (&format!("cd {0}; cat {0}; git checkout a", "a/".repeat(100_000)), "pass"),
         ("echo '\u{e003} an icon'", "pass"),
+        (&format!("psql -c '{}'", "$a".repeat(100_000)), "pass"),
+        (&format!("pwsh -c '{}'", "cmd /c ".repeat(20_000)), "pass"),
+        (&format!("echo {}", "[".repeat(100_000)), "pass"),
+        ("pwsh -c 'cmd /c rd /s /q .git'", "deny delete-project"),
         ("cat /*/*/*/*/*/*/*", "pass"),
         ("rm -é -- '' $'\\0'", "pass"),
     ]);
