@@ -89,12 +89,15 @@ impl<'a> Exam<'a> {
     pub fn files_for_git(&self) -> Vec<PathBuf> {
         let mut files = super::rules::personal_files(self);
         for (entry, run) in self.runs() {
-            if let Some(script) = run.unit.script() {
+            if let Some(script) = run
+                .unit
+                .script()
+                .filter(|it| it.real_path.starts_with(self.root()) || entry.file.is_shared())
+            {
                 files.push(script.real_path.clone());
                 files.extend(entry.file.real_path().map(Path::to_owned));
             }
         }
-        files.retain(|file| file.starts_with(self.root()));
         files
     }
 

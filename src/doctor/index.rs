@@ -1,15 +1,23 @@
-//! What git makes of a few files, from one run of it.
+//! What git makes of a few files.
+//!
+//! git takes about as long as all the rest of an examination, so it is asked in the background,
+//! and about the usual places before anything has been read.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 use crate::git::{self, Repository};
+use crate::host::Host;
 use crate::text::Document;
 
 /// git tries every pathspec on every file, so beyond this many their folders are named instead.
 const MAX_PATHSPECS: usize = 64;
+
+/// What in `.claude` there is usually a question about.
+const USUAL: [&str; 4] = ["hooks", "settings.local.json", "hookman.local.json", "logs/hookman"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Standing {
@@ -21,50 +29,75 @@ pub(super) enum Standing {
     Ignored,
 }
 
+/// Outside a repository, or without git, it knows nothing. Paths have their links resolved.
 #[derive(Default)]
 pub(super) struct Index {
     repository: Option<Repository>,
-    standings: HashMap<PathBuf, Standing>,
+    /// Files and folders. What is in them and not in `listed` is ignored.
+    asked: HashSet<PathBuf>,
+    pending: Vec<JoinHandle<anyhow::Result<Vec<u8>>>>,
+    listed: HashMap<PathBuf, Standing>,
     /// The last commit's text of files, fetched only when a script is not in git at all.
     committed: RefCell<HashMap<PathBuf, String>>,
 }
 
 impl Index {
-    /// Asks about files that exist, named with links resolved. Without git nothing is known.
-    pub fn read(repository: &Repository, mut files: Vec<PathBuf>) -> Self {
-        files.sort_unstable();
-        files.dedup();
-        files.retain(|file| belongs_to(repository, file));
-        let mut pathspecs: Vec<_> =
-            files.iter().filter_map(|file| file.strip_prefix(&repository.root).ok()).collect();
-        if pathspecs.is_empty() {
-            return Self::default();
+    pub fn start(host: &Host) -> Self {
+        let mut index = Self { repository: Repository::discover(&host.start), ..Self::default() };
+        let folder = host.start.join(".claude");
+        let mut usual: Vec<_> =
+            USUAL.iter().map(|name| folder.join(name)).filter(|it| it.exists()).collect();
+        if !usual.is_empty() {
+            usual.push(folder.join("settings.json"));
+            index.ask(usual);
         }
-        if pathspecs.len() > MAX_PATHSPECS {
-            for pathspec in &mut pathspecs {
-                *pathspec = pathspec.parent().filter(|it| *it != Path::new("")).unwrap_or(pathspec);
-            }
-            pathspecs.dedup();
+        index
+    }
+
+    /// Starts git on those of `paths` that it has not been asked about.
+    pub fn ask(&mut self, paths: Vec<PathBuf>) {
+        let Some(repository) = self.repository.clone() else { return };
+        let is_new = |path: &PathBuf| path.starts_with(&repository.root) && !self.was_asked(path);
+        let mut paths: HashSet<_> = paths.into_iter().filter(is_new).collect();
+        if paths.len() > MAX_PATHSPECS {
+            let folder = |file: &PathBuf| {
+                file.parent().filter(|it| *it != repository.root).unwrap_or(file).to_owned()
+            };
+            paths = paths.iter().map(folder).collect();
         }
-        let list = "--literal-pathspecs ls-files -z -t --stage --others --exclude-standard --";
-        let pathspecs = pathspecs.into_iter().map(Path::as_os_str);
-        let Ok(output) = repository.run(list.split(' ').map(OsStr::new).chain(pathspecs)) else {
-            return Self::default();
-        };
-        let mut index: HashMap<_, _> =
-            files.into_iter().map(|it| (it, Standing::Ignored)).collect();
-        for (name, standing) in git::records(&output).filter_map(parse) {
-            index.insert(repository.absolute(name), standing);
+        if paths.is_empty() {
+            return;
         }
-        Self {
-            repository: Some(repository.clone()),
-            standings: index,
-            committed: RefCell::default(),
+        self.asked.extend(paths.iter().cloned());
+        self.pending.push(thread::spawn(move || {
+            let list = "--literal-pathspecs ls-files -z -t --stage --others --exclude-standard --";
+            let pathspecs =
+                paths.iter().filter_map(|path| path.strip_prefix(&repository.root).ok());
+            repository.run(list.split(' ').map(OsStr::new).chain(pathspecs.map(Path::as_os_str)))
+        }));
+    }
+
+    pub fn wait(&mut self) {
+        for git in self.pending.drain(..) {
+            let (Ok(Ok(output)), Some(repository)) = (git.join(), &self.repository) else {
+                self.repository = None;
+                continue;
+            };
+            let records = git::records(&output).filter_map(parse);
+            self.listed
+                .extend(records.map(|(name, standing)| (repository.absolute(name), standing)));
         }
     }
 
+    fn was_asked(&self, path: &Path) -> bool {
+        path.ancestors().any(|path| self.asked.contains(path))
+    }
+
+    /// Of a file that exists.
     pub fn standing(&self, file: &Path) -> Option<Standing> {
-        self.standings.get(file).copied()
+        let repository = self.repository.as_ref()?;
+        let is_ignored = || self.was_asked(file) && !is_in_nested_repository(repository, file);
+        self.listed.get(file).copied().or_else(|| is_ignored().then_some(Standing::Ignored))
     }
 
     /// Whether `file`, as last committed, holds `words`.
@@ -83,11 +116,10 @@ impl Index {
     }
 }
 
-/// Whether a file is in this working tree, and not in a submodule or in git's own folder.
-fn belongs_to(repository: &Repository, file: &Path) -> bool {
+/// git lists nothing from a submodule, or from its own folder.
+fn is_in_nested_repository(repository: &Repository, file: &Path) -> bool {
     let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != repository.root);
-    file.starts_with(&repository.root)
-        && !folders.any(|folder| folder.ends_with(".git") || folder.join(".git").exists())
+    folders.any(|folder| folder.ends_with(".git") || folder.join(".git").exists())
 }
 
 /// `? NAME`, or `H MODE HASH STAGE\tNAME`.

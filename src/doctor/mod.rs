@@ -24,7 +24,6 @@ mod unit;
 mod waking;
 
 use std::collections::{HashMap, HashSet};
-use std::thread;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -57,9 +56,10 @@ pub struct Report {
 
 /// Examines the hooks that Claude Code would load, with the files as `inputs` has them.
 pub fn examine(host: &Host, inputs: &Inputs) -> Report {
+    let mut index = Index::start(host);
     let set = HookSet::load(host, inputs);
     let exam = Exam::new(host, &set, &inputs.replaced);
-    let mut findings = without_repeats(diagnose(&exam));
+    let mut findings = without_repeats(diagnose(&exam, &mut index));
     findings.sort_by(|a, b| {
         (a.place.path(), a.place.span.start).cmp(&(b.place.path(), b.place.span.start))
     });
@@ -71,10 +71,7 @@ pub fn examine(host: &Host, inputs: &Inputs) -> Report {
 pub fn obstacles(host: &Host, set: &HookSet) -> Vec<Option<String>> {
     let (planned, index) = (HashMap::new(), Index::default());
     let exam = Exam::new(host, set, &planned);
-    let findings = rules::OBSTACLES.iter().flat_map(|rule| match rule.check {
-        Check::Files(check) => check(&exam),
-        Check::WithGit(check) => check(&exam, &index),
-    });
+    let findings = rules::OBSTACLES.iter().flat_map(|rule| rule.check.run(&exam, &index));
     let mut obstacles = vec![None; set.hooks.len()];
     for finding in findings.filter(|finding| finding.severity > Severity::Note) {
         for entry in &exam.entries[finding.stops] {
@@ -87,31 +84,18 @@ pub fn obstacles(host: &Host, set: &HookSet) -> Vec<Option<String>> {
 }
 
 /// Every finding that is not silenced, in the order of the rules; a script's once for each hook.
-fn diagnose(exam: &Exam) -> Vec<Finding> {
-    let files = exam.files_for_git();
-    let repository = exam.repository.as_ref().filter(|_| !files.is_empty());
-    let mut findings = thread::scope(|threads| {
-        let git = repository.map(|repository| threads.spawn(|| Index::read(repository, files)));
-        let mut findings = Vec::new();
-        for rule in Rule::all() {
-            if let Check::Files(check) = rule.check {
-                findings.extend(check(exam));
-            }
-        }
-        let index = git.and_then(|git| git.join().ok()).unwrap_or_default();
-        for rule in Rule::all() {
-            if let Check::WithGit(check) = rule.check {
-                findings.extend(check(exam, &index));
-            }
-        }
-        findings
-    });
+fn diagnose(exam: &Exam, index: &mut Index) -> Vec<Finding> {
+    index.ask(exam.files_for_git());
+    let (later, sooner): (Vec<_>, Vec<_>) =
+        Rule::all().partition(|rule| matches!(rule.check, Check::WithGit(_)));
+    let mut findings: Vec<_> = sooner.iter().flat_map(|rule| rule.check.run(exam, index)).collect();
+    index.wait();
+    findings.extend(later.iter().flat_map(|rule| rule.check.run(exam, index)));
+
     let sections =
         exam.options().iter().flatten().filter_map(|layer| layer.section("doctor").ok()?);
-    let ignored: Vec<_> = sections.flat_map(|options: Options| options.ignore).collect();
-    findings.retain(|it| {
-        it.severity == Severity::Error || !ignored.iter().any(|name| name == it.rule.name)
-    });
+    let ignored: HashSet<_> = sections.flat_map(|options: Options| options.ignore).collect();
+    findings.retain(|it| it.severity == Severity::Error || !ignored.contains(it.rule.name));
     for finding in findings.iter_mut().filter(|finding| finding.place.owner.is_some()) {
         finding.repair = None;
     }

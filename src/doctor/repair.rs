@@ -11,6 +11,7 @@ use anyhow::{Result, ensure};
 use super::entry::Entry;
 use super::exam::Exam;
 use super::finding::{Finding, Repair, quoted};
+use super::index::Index;
 use super::{diagnose, waking};
 use crate::claude::{HookSet, Inputs};
 use crate::edit::{self, Plan, Splice};
@@ -22,12 +23,12 @@ use crate::text::Document;
 const MAX_PASSES: usize = 64;
 
 pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
-    let mut plan = Plan::default();
+    let (mut plan, mut index) = (Plan::default(), Index::start(host));
     for pass in 0..MAX_PASSES {
         let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
         let set = HookSet::load(host, &inputs);
         let exam = Exam::new(host, &set, &inputs.replaced);
-        let findings = diagnose(&exam);
+        let findings = diagnose(&exam, &mut index);
         if pass == 0 {
             let woken = waking::woken(&exam, &findings).into_iter();
             for entry in woken.filter(|entry| entry.hook.switched_off.is_none()) {

@@ -9,9 +9,6 @@ use crate::doctor::Place;
 use crate::redact;
 use crate::text::{Span, is_unprintable};
 
-/// How much of the line before the fault is kept when the line is too long.
-const LEAD_COLUMNS: usize = 24;
-
 pub struct Excerpt {
     pub text: String,
     /// The fault, in `text`.
@@ -57,31 +54,27 @@ impl Excerpts {
 
 /// Cuts `chars` to `columns` around `marked`; `is_cut` says at which ends it has been cut already.
 fn fit(chars: &[char], marked: Span, columns: usize, is_cut: [bool; 2]) -> Excerpt {
-    let width = |span: Span| chars[span].iter().map(|c| c.width().unwrap_or(0)).sum::<usize>();
-    let (mut start, mut end) = (0, chars.len());
-    let indent = chars.iter().take(marked.start).take_while(|c| **c == ' ').count();
-    if width(0..end) > columns {
-        start = indent;
-    }
-    while width(start..marked.end) + 2 > columns
-        && width(start..marked.start) > LEAD_COLUMNS.min(columns / 3)
-    {
-        start += 1;
-    }
-    let lead = if start > indent || is_cut[0] { "…" } else { "" };
-    let room = columns - usize::from(!lead.is_empty());
-    if width(start..end) > room {
-        let mut used = 0;
-        let fitting = chars[start..].iter().take_while(|c| {
-            used += c.width().unwrap_or(0);
-            used < room
-        });
-        end = start + fitting.count();
-    }
-    let tail = if end < chars.len() || is_cut[1] { "…" } else { "" };
-    let offset = |index: usize| {
-        lead.len() + chars[start..index.min(end)].iter().map(|c| c.len_utf8()).sum::<usize>()
+    let mut edges = vec![0];
+    chars.iter().for_each(|c| edges.push(edges[edges.len() - 1] + c.width().unwrap_or(0)));
+    let first_within =
+        |room: usize, of: usize| edges.partition_point(|edge| edge + room < edges[of]);
+
+    let indent = chars[..marked.start].iter().take_while(|c| **c == ' ').count();
+    let start = match edges[chars.len()] > columns {
+        true => first_within(columns - 2, marked.end)
+            .min(first_within(columns / 3, marked.start))
+            .max(indent),
+        false => 0,
     };
-    let shown: String = chars[start..end].iter().collect();
-    Excerpt { text: [lead, &shown, tail].concat(), span: offset(marked.start)..offset(marked.end) }
+    let lead = if start > indent || is_cut[0] { "…" } else { "" };
+    let last_edge = edges[start] + columns - lead.chars().count();
+    let is_whole = edges[chars.len()] <= last_edge && !is_cut[1];
+    let (end, tail) = match is_whole {
+        true => (chars.len(), ""),
+        false => (edges.partition_point(|&edge| edge < last_edge) - 1, "…"),
+    };
+    let shown = |until: usize| {
+        lead.chars().chain(chars[start..until.min(end)].iter().copied()).collect::<String>()
+    };
+    Excerpt { text: shown(end) + tail, span: shown(marked.start).len()..shown(marked.end).len() }
 }

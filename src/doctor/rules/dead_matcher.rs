@@ -49,7 +49,8 @@ fn check(exam: &Exam) -> Vec<Finding> {
 
 fn report(entry: &Entry) -> Option<Finding> {
     let (hook, file) = (entry.hook, &entry.file);
-    let (text, event) = (hook.matcher_text()?, hook.event.or(Event::nearest(&hook.event_name))?);
+    let (text, event) =
+        (hook.matcher_text()?, hook.event.or_else(|| Event::nearest(&hook.event_name))?);
     let diagnosis = match (event.subject, &hook.matcher) {
         (Subject::None, _) | (_, Matcher::All) => None,
         (Subject::Tool, Matcher::Names(names)) => tool_names(names),

@@ -135,6 +135,15 @@ impl Rule {
     }
 }
 
+impl Check {
+    pub fn run(self, exam: &Exam, index: &Index) -> Vec<Finding> {
+        match self {
+            Self::Files(check) => check(exam),
+            Self::WithGit(check) => check(exam, index),
+        }
+    }
+}
+
 impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
