@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::entry::{Entry, Run};
 use super::exam::Exam;
 use super::follow::is_generated;
-use super::trace::{Anchor, Condition, Fallback, Launch, Via};
+use super::trace::{Anchor, Condition, Fallback, Language, Launch, Via};
 use crate::shell::listed;
 
 /// Programs that may make a file which the same command then runs.
@@ -39,7 +39,7 @@ impl Exam<'_> {
             launch.flow.instead_of.is_some()
                 && tried.all(|it| self.is_absent(entry, &trace.launches[it]))
         };
-        let is_in_command = run.caller.is_none();
+        let is_in_command = run.is_command();
         let is_reached = launch.flow.condition.is_main_path()
             || is_in_command
                 && (launch.path.is_some() || launch.flow.condition == Condition::Pattern)
@@ -49,6 +49,16 @@ impl Exam<'_> {
             && is_reached
             && launch.flow.fallback != Fallback::Alternative
             && !entry.units().any(|unit| unit.trace.probes(launch))
+    }
+
+    /// Whether what would read the script exits 2 when there is none.
+    pub fn exits_2_without(&self, run: &Run, launch: &Launch) -> bool {
+        match &launch.via {
+            Via::Interpreter(program, _) if listed("sh dash", program) => self.sh_is_dash(),
+            Via::Interpreter(program, _) => Language::of_program(program) == Language::Python,
+            Via::Source => run.unit.is_under_sh && self.sh_is_dash(),
+            Via::Direct => false,
+        }
     }
 
     /// Whether an earlier step of the same code may create the file.

@@ -1,7 +1,7 @@
-//! How a hook's code answers Claude Code: its exit codes, and the JSON that it prints.
+//! How a hook's code talks to Claude Code: its input, its exit codes, and the JSON that it prints.
 
 use super::entry::Entry;
-use super::trace::{Exit, Output, Print};
+use super::trace::{Exit, Launch, Output, Print};
 use super::unit::Unit;
 use crate::shell::listed;
 use crate::text::Span;
@@ -16,6 +16,14 @@ pub(super) struct Pair<'a> {
 impl Unit<'_> {
     pub fn mentions(&self, word: &str) -> bool {
         self.trace.bare_text.contains(word)
+    }
+
+    /// Whether it seems to read its standard input.
+    pub fn reads_input(&self) -> bool {
+        let filters_it =
+            |launch: &Launch| listed("jq cat", &launch.name) && launch.arguments.len() <= 2;
+        ["stdin", "readFileSync(0", "read ", "$(cat)", "$(cat -"].iter().any(|it| self.mentions(it))
+            || self.trace.launches.iter().any(filters_it)
     }
 
     /// Each `"key": "value"`, under any quoting, and each assignment to such a key.
@@ -85,30 +93,4 @@ impl Entry<'_> {
                 || unit.may_block_unseen()
         })
     }
-}
-
-/// Whether a message says that something is being refused.
-pub(super) fn is_refusal(message: &str) -> bool {
-    const STEMS: [&str; 14] = [
-        "block",
-        "denied",
-        "deny",
-        "refus",
-        "reject",
-        "forbid",
-        "prohibit",
-        "dangerous",
-        "protected",
-        "not allowed",
-        "not permitted",
-        "disallow",
-        "do not ",
-        "don't ",
-    ];
-    let message = message
-        .to_lowercase()
-        .replace("non-block", "")
-        .replace("not block", "")
-        .replace("don't block", "");
-    STEMS.iter().any(|stem| message.contains(stem)) && !message.contains("permission denied")
 }

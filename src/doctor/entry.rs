@@ -70,6 +70,16 @@ impl Environment<'_> {
     }
 }
 
+impl Run<'_> {
+    pub fn is_command(&self) -> bool {
+        self.caller.is_none()
+    }
+
+    pub fn is_started_by_command(&self) -> bool {
+        matches!(self.caller, Some((0, _)))
+    }
+}
+
 impl<'a> Entry<'a> {
     pub fn command(&self) -> Option<&Unit<'a>> {
         self.runs.first().map(|run| &*run.unit)
@@ -97,7 +107,7 @@ impl<'a> Entry<'a> {
 
     /// This entry, if it comes to nothing without `launch`.
     pub fn if_it_needs(&self, run: &Run, launch: &Launch) -> Range<usize> {
-        let is_vital = run.caller.is_none() && launch.flow.condition.is_main_path();
+        let is_vital = run.is_command() && launch.flow.condition.is_main_path();
         if is_vital { self.alone() } else { 0..0 }
     }
 

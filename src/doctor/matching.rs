@@ -20,6 +20,12 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("MultiEdit", "multiedit"),
 ];
 
+/// Whether a call could be to a tool of this name.
+pub(super) fn is_tool(name: &str) -> bool {
+    name.starts_with("mcp__") && !tool::is_mcp_server(name)
+        || tool::known_names().any(|known| known == name)
+}
+
 /// The tool, or the pattern for an MCP server's tools, that a name evidently stands for.
 pub(super) fn meant_tool(name: &str) -> Option<String> {
     if let Some(rest) = name.strip_prefix("mcp__") {
@@ -225,6 +231,30 @@ pub(super) fn rules_in(text: &str) -> Option<Vec<(&str, Option<&str>)>> {
         rest = rest.trim_start_matches(['|', ',', ' ']);
     }
     Some(rules)
+}
+
+/// The tools and the `if` rules that such a list stands for. `is_regex` picks out the patterns for
+/// commands that were written as one.
+pub(super) fn as_filters(
+    rules: &[(&str, Option<&str>)],
+    is_regex: impl Fn(&str) -> bool,
+) -> Option<(Vec<String>, Vec<String>)> {
+    let (mut tools, mut filters) = (Vec::new(), Vec::new());
+    for &(name, pattern) in rules {
+        let name = meant_tool(name)?;
+        let patterns = match pattern {
+            None => Vec::new(),
+            Some(glob) if tool::file_field(&name).is_some() && glob.contains(['{', '|', '$']) => {
+                file_globs(glob)?
+            }
+            Some(regex) if tool::takes_command(&name) && is_regex(regex) => command_globs(regex)?,
+            Some(pattern) => vec![pattern.to_owned()],
+        };
+        filters.extend(pattern.is_none().then(|| name.clone()));
+        filters.extend(patterns.iter().map(|pattern| format!("{name}({pattern})")));
+        tools.push(name);
+    }
+    Some((tools, filters))
 }
 
 #[cfg(test)]

@@ -34,7 +34,14 @@ pub(super) enum Origin<'a> {
     Script(Rc<Script>),
 }
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
+    pub fn exec_form(&self) -> Option<&ExecForm<'a>> {
+        match &self.origin {
+            Origin::Exec(form) => Some(form),
+            _ => None,
+        }
+    }
+
     pub fn script(&self) -> Option<&Script> {
         match &self.origin {
             Origin::Script(script) => Some(script),

@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use super::{Check, Rule};
+use crate::doctor::Severity;
 use crate::doctor::entry::{Entry, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Repair, quoted};
 use crate::doctor::script::{Script, Shebang};
 use crate::doctor::trace::{Language, Launch, Via};
-use crate::doctor::unit::Origin;
 use crate::edit::Splice;
 use crate::shell::program_name;
 
@@ -76,8 +76,8 @@ fn line_ends(
 
 fn first_line(exam: &Exam, entry: &Entry, run: &Run, script: &Script) -> Option<Finding> {
     let (unit, shown) = (&run.unit, exam.shown(script.path()));
-    let has_no_shell = run.caller?.0 == 0
-        && matches!(&entry.command()?.origin, Origin::Exec(form) if form.first_slip().is_none());
+    let has_no_shell = run.is_started_by_command()
+        && entry.command()?.exec_form().is_some_and(|form| form.first_slip().is_none());
     let sh_will_do = !has_no_shell && unit.language == Language::Shell;
     match &script.shebang {
         Some(shebang) if shebang.is_first => interpreter(exam, entry, shebang, |message| {
@@ -144,6 +144,6 @@ fn interpreter(
         let finding = error(format!("the interpreter {} is not on `PATH`", quoted(name)));
         let help =
             if is_python { "did you mean `python3`?" } else { "install it, or name another" };
-        Finding { severity: crate::doctor::Severity::Warning, ..finding }.help(help)
+        Finding { severity: Severity::Warning, ..finding }.help(help)
     })
 }

@@ -1,10 +1,10 @@
-use super::{Check, Rule, dead_matcher};
+use super::{Check, Rule};
 use crate::claude::{Filter, Matcher, Subject, tool};
 use crate::doctor::Severity;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
-use crate::doctor::finding::{Finding, Repair, quoted};
-use crate::doctor::matching;
+use crate::doctor::finding::{Finding, Place, Repair, quoted};
+use crate::doctor::matching::{self, is_tool};
 use crate::text::series;
 
 pub(super) static RULE: Rule = Rule {
@@ -25,86 +25,70 @@ fn check(exam: &Exam) -> Vec<Finding> {
 fn report(entry: &Entry) -> Option<Finding> {
     let (text, event) = (entry.hook.filter()?, entry.hook.event?);
     let place = entry.file.place(&entry.hook.handler.get("if")?.span);
-    let dead = |severity, message: String| {
-        let finding = RULE.finding(severity, place.clone(), message);
-        finding.effect("this hook never runs").stops(entry.alone())
-    };
-    if event.subject != Subject::Tool {
-        let message = format!("`{}` has no tool call for `if` to test", event.name);
-        return Some(dead(Severity::Error, message).help("remove `if`, and test in the command"));
-    }
-    let shown = quoted(text);
-    let Some(meant) = meant_rules(text) else {
-        let name = text.split('(').next().unwrap_or_default();
-        let may_be_new = name.starts_with(char::is_uppercase)
-            && name.chars().all(char::is_alphanumeric)
-            && matching::rules_in(text).is_some();
-        let help = "write a tool's name, then a pattern in brackets: `Bash(git *)`, `Edit(*.ts)`";
-        let message = format!("{shown} is not a permission rule for any known tool");
-        return Some(dead(Severity::error_if(!may_be_new), message).help(help));
-    };
-    if meant != [text] {
-        let (message, help) = match meant.as_slice() {
-            [rule] => {
-                (format!("{shown} matches no call"), format!("did you mean {}?", quoted(rule)))
+    let finding = if event.subject != Subject::Tool {
+        RULE.error(place, format!("`{}` has no tool call for `if` to test", event.name))
+            .help("remove `if`, and test in the command")
+    } else {
+        match meant_rules(text) {
+            None => not_a_rule(place, text),
+            Some(meant) if meant != [text] => {
+                miswritten(place, text, &meant).repair(split(entry, &meant))
             }
-            rules => (
-                "`if` holds one rule with one pattern".to_owned(),
-                format!(
-                    "write a handler for each of {}",
-                    series(rules.iter().map(|it| quoted(it)))
-                ),
-            ),
-        };
-        return Some(dead(Severity::Error, message).help(help).repair(split(entry, &meant)));
+            Some(_) => out_of_reach(place, entry, Filter::parse(text))?,
+        }
+    };
+    Some(finding.effect("this hook never runs").stops(entry.alone()))
+}
+
+fn not_a_rule(place: Place, text: &str) -> Finding {
+    let name = Filter::parse(text).tool;
+    let may_be_new =
+        name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric);
+    let message = format!("{} is not a permission rule for any known tool", quoted(text));
+    RULE.finding(Severity::error_if(!may_be_new), place, message)
+        .help("write a tool's name, then a pattern in brackets: `Bash(git *)`, `Edit(*.ts)`")
+}
+
+fn miswritten(place: Place, text: &str, meant: &[String]) -> Finding {
+    let rules = series(meant.iter().map(|rule| quoted(rule)));
+    match meant {
+        [_] => RULE
+            .error(place, format!("{} matches no call", quoted(text)))
+            .help(format!("did you mean {rules}?")),
+        _ => RULE
+            .error(place, "`if` holds one rule with one pattern")
+            .help(format!("write a handler for each of {rules}")),
     }
-    let filter = Filter::parse(text);
-    let name = tool::current_name(filter.tool);
+}
+
+/// A sound rule that no call which gets this far can satisfy.
+fn out_of_reach(place: Place, entry: &Entry, filter: Filter) -> Option<Finding> {
+    let (name, matcher) = (tool::current_name(filter.tool), &entry.hook.matcher);
     if filter.pattern.is_some() && !filter.tool_takes_pattern() {
         let finding =
-            dead(Severity::Error, format!("`if` cannot look into a call of {}", quoted(name)));
+            RULE.error(place, format!("`if` cannot look into a call of {}", quoted(name)));
         return Some(finding.help("remove `if`, and have the command test its input"));
     }
-    let matcher = &entry.hook.matcher;
+    if matcher.matches(name) || name == "Bash" && matcher.matches("Monitor") {
+        return None;
+    }
     // A matcher that lets nothing through is `dead-matcher`'s.
     let is_live = tool::BUILT_IN.iter().any(|tool| matcher.matches(tool))
-        || matches!(matcher, Matcher::Names(names) if names.iter().any(|it| dead_matcher::is_tool(it)));
-    (is_live
-        && !name.starts_with("mcp__")
-        && !matcher.matches(name)
-        && !(name == "Bash" && matcher.matches("Monitor")))
-    .then(|| {
-        let matcher = quoted(entry.hook.matcher_text().unwrap_or_default());
-        dead(
-            Severity::Error,
-            format!("this rule is for `{name}`, which the matcher {matcher} excludes"),
-        )
-        .help("name the same tool in both")
-    })
+        || matches!(matcher, Matcher::Names(names) if names.iter().any(|it| is_tool(it)));
+    let matcher = quoted(entry.hook.matcher_text()?);
+    let message =
+        format!("this rule is for {}, which the matcher {matcher} excludes", quoted(name));
+    is_live.then(|| RULE.error(place, message).help("name the same tool in both"))
 }
 
 /// The rules that `text` is, or evidently stands for.
 fn meant_rules(text: &str) -> Option<Vec<String>> {
     if text.starts_with("mcp__") {
-        return Some(vec![text.to_owned()]);
+        return Some(vec![text.to_owned()]).filter(|_| !tool::is_mcp_server(text));
     }
-    let mut rules = Vec::new();
-    for (name, pattern) in matching::rules_in(text)? {
-        let name = matching::meant_tool(name).filter(|name| dead_matcher::is_tool(name))?;
-        let patterns = match pattern {
-            Some(pattern) if tool::file_field(&name).is_some() && pattern.contains(['{', '|']) => {
-                matching::file_globs(pattern)?
-            }
-            Some(regex) if tool::takes_command(&name) && regex.starts_with('^') => {
-                matching::command_globs(regex)?
-            }
-            Some(pattern) => vec![pattern.to_owned()],
-            None => Vec::new(),
-        };
-        rules.extend(patterns.is_empty().then(|| name.clone()));
-        rules.extend(patterns.iter().map(|pattern| format!("{name}({pattern})")));
-    }
-    Some(rules).filter(|rules| !rules.is_empty())
+    let is_regex = |pattern: &str| pattern.starts_with('^');
+    let (tools, rules) = matching::as_filters(&matching::rules_in(text)?, is_regex)?;
+    Some(rules).filter(|rules| !rules.is_empty() && tools.iter().all(|name| is_tool(name)))
 }
 
 fn split(entry: &Entry, rules: &[String]) -> Option<Repair> {

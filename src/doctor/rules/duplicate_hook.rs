@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use super::{Check, Rule};
-use crate::claude::{Hook, Matcher, Owner, Reason, SourceKind, Subject, tool};
+use crate::claude::{Hook, Owner, Reason, SourceKind};
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
@@ -27,7 +27,7 @@ fn check(exam: &Exam) -> Vec<Finding> {
     for entry in exam.entries.iter().filter(|entry| counts(entry)) {
         let hook = entry.hook;
         let earlier = seen.entry((&hook.event_name, hook.filter(), deed(entry))).or_default();
-        let reach = reach(hook);
+        let reach = hook.reach();
         let overlap = match reach[..] {
             [EVERYTHING] => earlier.values().min_by_key(|entry| entry.index),
             _ => reach.iter().chain(&[EVERYTHING]).find_map(|part| earlier.get(part)),
@@ -40,11 +40,14 @@ fn check(exam: &Exam) -> Vec<Finding> {
 
 fn counts(entry: &Entry) -> bool {
     let (hook, source) = (entry.hook, entry.file.source);
+    let hooks = source.tree.as_ref().and_then(|tree| tree.get("hooks"));
+    let is_in_hooks = hooks.is_some_and(|hooks| hooks.span.contains(&hook.handler.span.start));
     let is_stray_copy = hook.handler.get("hooks").is_some();
     source.kind == SourceKind::Settings
         && source.owner != Owner::Managed
         && hook.event.is_some()
-        && hook.path.first() == Some(&crate::claude::Step::Key("hooks".into()))
+        && is_in_hooks
+        && hook.written_matcher.as_ref().is_none_or(|matcher| matcher.as_str().is_some())
         && !is_stray_copy
         && !matches!(hook.unloaded, Some(Reason::RepeatedKey(_)))
 }
@@ -71,26 +74,12 @@ fn deed(entry: &Entry) -> String {
     script.unwrap_or_else(|| format!("{} {input:?}", entry.hook.action()))
 }
 
-fn reach(hook: &Hook) -> Vec<&str> {
-    match (&hook.matcher, &hook.written_matcher) {
-        _ if hook.event.is_some_and(|event| event.subject == Subject::None) => vec![EVERYTHING],
-        (_, Some(written)) if written.as_str().is_none() => Vec::new(),
-        (Matcher::All, _) => vec![EVERYTHING],
-        (Matcher::Names(names), _) => names.iter().map(|name| tool::current_name(name)).collect(),
-        _ => hook
-            .matcher_text()
-            .map(|regex| if regex == ".*" { EVERYTHING } else { regex })
-            .into_iter()
-            .collect(),
-    }
-}
-
 fn report(exam: &Exam, first: &Entry, second: &Entry) -> Option<Finding> {
     let (earlier, later) = (first.hook, second.hook);
     let other = exam.set.place(first.file.source, &earlier.handler.span);
     let is_identical = earlier.action() == later.action() && earlier.args() == later.args();
-    let is_covered = |one, other| {
-        reach(other) == [EVERYTHING] || reach(one).iter().all(|it| reach(other).contains(it))
+    let is_covered = |one: &Hook, other: &Hook| {
+        other.reach() == [EVERYTHING] || one.reach().iter().all(|it| other.reach().contains(it))
     };
     let effect = match is_identical {
         false => "they are spelt differently, so the script runs twice",

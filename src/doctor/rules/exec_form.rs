@@ -3,7 +3,6 @@ use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::exec_form::{ExecForm, PLACEHOLDERS, Slip};
 use crate::doctor::finding::{Finding, Repair};
-use crate::doctor::unit::Origin;
 use crate::json::Node;
 
 pub(super) static RULE: Rule = Rule {
@@ -23,7 +22,7 @@ fn check(exam: &Exam) -> Vec<Finding> {
 
 fn report(entry: &Entry) -> Option<Finding> {
     let unit = entry.command()?;
-    let Origin::Exec(form) = &unit.origin else { return None };
+    let form = unit.exec_form()?;
     let (node, slip) = form.first_slip()?;
     let message = match slip {
         Slip::CommandLine => "with `args`, all of `command` is taken for the name of one program",

@@ -73,7 +73,7 @@ fn report(
         Some(launch) => finding
             .effect(format!(
                 "it does not exist here, so {}",
-                entry.failure_of(launch, path.ends_with(".py"))
+                entry.failure_of(launch, exam.exits_2_without(&entry.runs[0], launch))
             ))
             .stops(entry.if_it_needs(&entry.runs[0], launch)),
         None => finding.effect("the hook breaks for everyone else who gets this file"),

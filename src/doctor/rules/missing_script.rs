@@ -7,7 +7,7 @@ use crate::doctor::entry::{Entry, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
 use crate::doctor::follow::is_installed;
-use crate::doctor::trace::{Anchor, Fallback, Language, Launch, Via};
+use crate::doctor::trace::{Anchor, Fallback, Launch, Via};
 use crate::scope::Scope;
 use crate::text::nearest;
 
@@ -30,30 +30,12 @@ fn check(exam: &Exam) -> Vec<Finding> {
 }
 
 fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Finding> {
-    let path = launch.path.as_ref().filter(|_| exam.is_absent(entry, launch))?;
-    let is_another_rules = launch.via == Via::Direct && is_installed(path)
-        || run.caller.is_none() && exam.meant_anchor(entry, launch).is_some()
-        || run.caller.is_none() && machine_path::is_personal(exam, entry, launch);
-    // `. file` also searches `PATH`.
-    let may_be_elsewhere = launch.via == Via::Source && !launch.name.contains('/');
-    if is_another_rules
-        || may_be_elsewhere
-        || !exam.counts_on(entry, run, launch)
-        || exam.may_be_made(run, launch)
-    {
-        return None;
-    }
+    let path = launch.path.as_ref().filter(|_| is_missing(exam, entry, run, launch))?;
     let shown = exam.shown(path);
     let message = match exam.disk.exists(path) {
         true => format!("{shown} is not a file"),
         false if path.is_symlink() => format!("{shown} is a link to nothing"),
         false => format!("{shown} does not exist"),
-    };
-    let exits_2 = match &launch.via {
-        Via::Interpreter(program, _) if program == "sh" || program == "dash" => exam.sh_is_dash(),
-        Via::Interpreter(program, _) => Language::of_program(program) == Language::Python,
-        Via::Source => run.unit.is_under_sh && exam.sh_is_dash(),
-        Via::Direct => false,
     };
     // The user's own hooks run in every project, and only some may have the script.
     let is_per_project = entry.file.source.scope() == Some(Scope::User)
@@ -61,33 +43,50 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
     let neighbour = neighbour(exam, path);
     let severity = match launch.flow.fallback {
         Fallback::Ignored if neighbour.is_none() => Severity::Note,
-        _ => Severity::error_if(run.caller.is_none() && !is_per_project),
+        _ => Severity::error_if(run.is_command() && !is_per_project),
     };
-    let help = match neighbour {
+    let failure = entry.failure_of(launch, exam.exits_2_without(run, launch));
+    let finding = RULE
+        .finding(severity, run.unit.place(&launch.span), message)
+        .effect(failure)
+        .help(help(exam, launch, neighbour, is_per_project))
+        .hazard(entry.index, failure.harm());
+    Some(finding.stops(entry.if_it_needs(run, launch)))
+}
+
+fn is_missing(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> bool {
+    let is_another_rules = || {
+        launch.via == Via::Direct && launch.path.as_deref().is_some_and(is_installed)
+            || run.is_command() && exam.meant_anchor(entry, launch).is_some()
+            || run.is_command() && machine_path::is_personal(exam, entry, launch)
+    };
+    // `. file` also searches `PATH`.
+    let may_be_elsewhere = launch.via == Via::Source && !launch.name.contains('/');
+    exam.is_absent(entry, launch)
+        && !may_be_elsewhere
+        && !is_another_rules()
+        && exam.counts_on(entry, run, launch)
+        && !exam.may_be_made(run, launch)
+}
+
+fn help(exam: &Exam, launch: &Launch, neighbour: Option<PathBuf>, is_per_project: bool) -> String {
+    let is_above =
+        |path: &Path| !path.starts_with(&exam.host.start) && path.starts_with(exam.root());
+    match neighbour {
         _ if launch.name.starts_with('$') => {
-            "use double quotes: in single ones a variable is not expanded".to_owned()
+            "use double quotes: in single ones a variable is not expanded".into()
         }
         _ if launch.name.starts_with('~') => {
-            "write `\"$HOME\"`: in quotes, `~` is not expanded".to_owned()
+            "write `\"$HOME\"`: in quotes, `~` is not expanded".into()
         }
-        Some(other) if !other.starts_with(&exam.host.start) && other.starts_with(exam.root()) => {
-            format!(
-                "`CLAUDE_PROJECT_DIR` is the folder Claude Code starts in; from here the script is {}",
-                exam.shown(&other)
-            )
-        }
+        Some(other) if is_above(&other) => format!(
+            "`CLAUDE_PROJECT_DIR` is the folder Claude Code starts in; from here the script is {}",
+            exam.shown(&other)
+        ),
         Some(other) => format!("did you mean {}?", exam.shown(&other)),
-        None if is_per_project => "test for it first: `[ ! -x SCRIPT ] || SCRIPT`".to_owned(),
-        None => "restore the script, correct the path, or remove the hook".to_owned(),
-    };
-    let finding = RULE.finding(severity, run.unit.place(&launch.span), message).help(help);
-    let failure = entry.failure_of(launch, exits_2);
-    Some(
-        finding
-            .effect(failure)
-            .hazard(entry.index, failure.harm())
-            .stops(entry.if_it_needs(run, launch)),
-    )
+        None if is_per_project => "test for it first: `[ ! -x SCRIPT ] || SCRIPT`".into(),
+        None => "restore the script, correct the path, or remove the hook".into(),
+    }
 }
 
 /// A file that the missing one may be a slip for.

@@ -4,7 +4,7 @@ use super::{Check, Rule};
 use crate::doctor::entry::{Entry, Failure, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, quoted};
-use crate::doctor::trace::{Anchor, Language, Launch};
+use crate::doctor::trace::{Anchor, Launch};
 
 pub(super) static RULE: Rule = Rule {
     name: "relative-path",
@@ -22,7 +22,7 @@ pub(super) static RULE: Rule = Rule {
 fn check(exam: &Exam) -> Vec<Finding> {
     let relative = exam
         .launches()
-        .filter(|(_, run, launch)| run.caller.is_none() && launch.anchor == Anchor::Drifting);
+        .filter(|(_, run, launch)| run.is_command() && launch.anchor == Anchor::Drifting);
     let scripts = relative.filter_map(|(entry, run, launch)| report(exam, entry, run, launch));
     scripts.chain(exam.entries.iter().filter_map(|entry| relative_cd(exam, entry))).collect()
 }
@@ -59,15 +59,16 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         let (variable, rest) = exam.meant_anchor(entry, launch)?;
         let message =
             format!("{} is sought in Claude's folder, not beside this file", quoted(&launch.name));
-        let finding = RULE.error(place, message).effect(entry.failure_of(launch, false));
+        let finding = RULE
+            .error(place, message)
+            .effect(entry.failure_of(launch, exam.exits_2_without(run, launch)));
         return Some(respelt(finding.stops(entry.if_it_needs(run, launch)), variable, &rest));
     }
     // Asking first whether the current folder has the script is a way of saying that it may not.
     if is_before_any_cd(entry) || unit.trace.probes(launch) && !entry.file.is_shared() {
         return None;
     }
-    let exits_2 =
-        launch.interpreter().is_some_and(|it| Language::of_program(it) == Language::Python);
+    let exits_2 = exam.exits_2_without(run, launch);
     let finding =
         RULE.warning(place, format!("{} is relative to wherever Claude is", quoted(&launch.name)));
     let effect = match entry.failure_of(launch, exits_2) {

@@ -49,7 +49,7 @@ fn report(exam: &Exam, entry: &Entry, run: &Run) -> Option<Finding> {
     };
     let message = format!("{subject} has a syntax error: {cause}");
     let finding = RULE.finding(Severity::error_if(is_shell), unit.place(span), message);
-    let is_vital = run.caller.is_none_or(|(caller, _)| caller == 0) && run.is_needed;
+    let is_vital = (run.is_command() || run.is_started_by_command()) && run.is_needed;
     Some(finding.effect(effect).hazard(entry.index, effect.harm()).help(help).stops(if is_vital {
         entry.alone()
     } else {

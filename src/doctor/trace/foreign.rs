@@ -126,6 +126,7 @@ fn note_variable(trace: &mut Trace, after_mark: usize) {
     }
     let stand_in = [",", "||", "??", "or "].iter().find_map(|word| rest.strip_prefix(word));
     let default = match stand_in.map(str::trim_start) {
+        Some(value) if value.starts_with("\"\"") || value.starts_with("''") => Substitute::Empty,
         Some(value) if value.starts_with(['"', '\'']) => Substitute::Constant,
         Some(_) => Substitute::Computed,
         None => Substitute::None,

@@ -172,7 +172,7 @@ impl Lexed {
                     if line.ends_with('\\') {
                         continue;
                     }
-                    if !has_colon && let Some(error) = missing_colon(line, line_start) {
+                    if let Some(error) = python_slip(line, line_start, has_colon) {
                         return Some(error);
                     }
                     (line_start, has_colon) = (at + 1, false);
@@ -188,10 +188,15 @@ fn never_closed((at, opener): (usize, char)) -> (Span, String) {
     (at..at + 1, format!("this `{opener}` is never closed"))
 }
 
-fn missing_colon(line: &str, line_start: usize) -> Option<(Span, String)> {
+fn python_slip(line: &str, line_start: usize, has_colon: bool) -> Option<(Span, String)> {
     let code = line.trim_start();
     let keyword = code.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    let message = match listed("if elif else for while def class try except finally with", keyword)
+    {
+        true if !has_colon => format!("this `{keyword}` lacks its `:`"),
+        false if code.starts_with("print \"") => "`print` needs brackets in Python 3".to_owned(),
+        _ => return None,
+    };
     let start = line_start + line.len() - code.len();
-    listed("if elif else for while def class try except finally with", keyword)
-        .then(|| (start..start + keyword.len(), format!("this `{keyword}` lacks its `:`")))
+    Some((start..start + keyword.len(), message))
 }

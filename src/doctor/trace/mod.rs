@@ -187,6 +187,7 @@ pub enum Usage {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Substitute {
     None,
+    Empty,
     Constant,
     Computed,
 }
@@ -256,17 +257,17 @@ impl Trace {
 }
 
 impl Launch {
-    pub fn interpreter(&self) -> Option<&str> {
-        match &self.via {
-            Via::Interpreter(program, _) => Some(program),
-            _ => None,
-        }
-    }
-
     /// Whether it is `sh -c` or the like.
     pub fn runs_quoted_code(&self) -> bool {
         let is_dash_c = |word: &String| word.starts_with('-') && word.ends_with('c');
         shell::is_shell(shell::program_name(&self.name)) && self.arguments.iter().any(is_dash_c)
+    }
+}
+
+impl Read {
+    /// Whether the code allows for the variable being unset.
+    pub fn is_optional(&self) -> bool {
+        self.default != Substitute::None || self.usage == Usage::Presence
     }
 }
 

@@ -32,6 +32,9 @@ impl<'a> Walker<'a> {
     fn read_variable(&mut self, part: &Part, variable: &'a Variable, usage: Usage, flow: Flow) {
         let Variable { name, operator, operand } = variable;
         let default = match operator {
+            Operator::Default if operand.literal().is_some_and(|it| it.is_empty()) => {
+                Substitute::Empty
+            }
             Operator::Default if operand.literal().is_some() => Substitute::Constant,
             Operator::Default => Substitute::Computed,
             _ => Substitute::None,

@@ -79,7 +79,8 @@ fn every_repair_is_sound_and_settles() {
         }
         assert!(after.iter().all(|it| it["fixable"] == false), "left: {:#}", json!(after));
         assert!(alarms(&after).is_subset(&alarms(&before)), "made: {:#}", json!(after));
-        assert!(case["fix"] == false || alarms(&after).is_empty(), "left: {:#}", json!(after));
+        let left = texts(&case["left"]).into_iter().collect();
+        assert!(case["fix"] == false || alarms(&after) == left, "left: {:#}", json!(after));
         for (path, (bytes, _)) in
             repaired.iter().filter(|(path, now)| files.get(*path) != Some(now))
         {

@@ -34,7 +34,7 @@ const FILLER: &str = "CLAUDE CODE HOOK NAME PATH PATHS ID USER BASH JSON DATA TE
 
 /// Words in the names that people give their own settings.
 const SWITCHES: &str = "DEBUG VERBOSE SKIP DISABLE DISABLED ENABLE ENABLED ALLOW LOG LEVEL URL \
-    WEBHOOK KEY TOKEN SECRET TOPIC SOUND TIMEOUT MAX BIN HOME CONFIG QUIET STRICT MODE NO OFF AUTO STATE CACHE";
+    WEBHOOK KEY TOKEN SECRET TOPIC SOUND TIMEOUT MAX BIN HOME CONFIG QUIET STRICT NO OFF AUTO CACHE";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Meaning {
@@ -89,7 +89,7 @@ pub(super) fn is_about_the_call(name: &str) -> bool {
     let mut words = name.split('_').skip(1);
     let is_part =
         |word| listed(OTHER_PARTS, word) || FIELDS.iter().any(|(names, _)| listed(names, word));
-    is_prefixed && !name.starts_with("CLAUDE_CODE_") && !is_a_switch(name) && words.any(is_part)
+    is_prefixed && !name.starts_with("CLAUDE_CODE_") && words.any(is_part)
 }
 
 /// `filePath` as `FILE_PATH`.

@@ -3,9 +3,17 @@
 use super::names::{self, Meaning};
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
-use crate::doctor::trace::{Launch, Read, Substitute, Usage};
+use crate::doctor::trace::{Launch, Read};
+use crate::doctor::unit::Unit;
 use crate::edit::Splice;
 use crate::shell::Quote;
+
+/// A field of the input that the command uses.
+struct Wanted {
+    field: &'static str,
+    /// The command must not run when it is empty.
+    is_vital: bool,
+}
 
 /// `None` unless every one of `reads` has a counterpart that is safe to put in its place.
 pub(super) fn splices(exam: &Exam, entry: &Entry, reads: &[&Read]) -> Option<Vec<Splice>> {
@@ -14,47 +22,59 @@ pub(super) fn splices(exam: &Exam, entry: &Entry, reads: &[&Read]) -> Option<Vec
     if unit.trace.is_approximate || unit.trace.imports {
         return None;
     }
-    let mut splices = Vec::new();
-    // Each field that is used, and whether it must not be empty.
-    let mut fields: Vec<(&str, bool)> = Vec::new();
+    let (mut splices, mut wanted) = (Vec::new(), Vec::<Wanted>::new());
     for read in reads {
         let name = match names::meaning(&read.name)? {
-            Meaning::Folder(variable) => entry.environment.variable(variable).map(|_| variable)?,
-            Meaning::Field(field) if names::is_in_payload(field, entry) => {
-                let is_vital = read.usage == Usage::Argument && read.default == Substitute::None;
-                match fields.iter_mut().find(|(other, _)| *other == field) {
-                    Some((_, was_vital)) => *was_vital |= is_vital,
-                    None => fields.push((field, is_vital)),
+            Meaning::Folder(variable) => entry.environment.is_set(variable).then_some(variable)?,
+            Meaning::Field(field) => {
+                let is_vital = super::reaches_a_program(unit, read);
+                match wanted.iter_mut().find(|other| other.field == field) {
+                    Some(other) => other.is_vital |= is_vital,
+                    None => wanted.push(Wanted { field, is_vital }),
                 }
-                Some(variable_for(field)).filter(|name| !unit.trace.assigned.contains(*name))?
+                let is_free = !unit.trace.assigned.contains(variable_for(field));
+                (is_free && names::is_in_payload(field, entry)).then(|| variable_for(field))?
             }
-            Meaning::Field(_) => return None,
         };
-        let renamed = unit.text[read.span.clone()].replacen(&read.name, name, 1);
-        let text = match read.quote {
-            _ if read.is_placeholder => format!("\"${name}\""),
-            Quote::None => format!("\"{renamed}\""),
-            _ => renamed,
-        };
-        splices.push(Splice::new(read.span.clone(), text));
+        splices.push(Splice::new(read.span.clone(), renamed(unit, read, name)));
     }
-    if fields.is_empty() {
+    if wanted.is_empty() {
         return Some(splices);
     }
+    let (before, after) = surround(exam, entry, &wanted)?;
+    let end = unit.text.trim_end().trim_end_matches(';').len();
+    splices.insert(0, Splice::new(0..0, before));
+    splices.extend(after.map(|after| Splice::new(end..unit.text.len(), after)));
+    Some(splices)
+}
 
-    // Standard input can be read only once.
-    let feeds_on = entry.runs.len() > 1 || super::reads_input(&entry.runs[0]);
-    let is_kept = feeds_on || fields.len() > 1;
-    let (mut before, feed) = match is_kept {
-        true => ("input=$(cat); ".to_owned(), "printf %s \"$input\" | "),
-        false => (String::new(), ""),
-    };
-    for (field, is_vital) in fields {
+fn renamed(unit: &Unit, read: &Read, name: &str) -> String {
+    let renamed = unit.text[read.span.clone()].replacen(&read.name, name, 1);
+    match read.quote {
+        _ if read.is_placeholder => format!("\"${name}\""),
+        Quote::None => format!("\"{renamed}\""),
+        _ => renamed,
+    }
+}
+
+/// What goes before the command to set the variables, and what must then follow it.
+fn surround(
+    exam: &Exam,
+    entry: &Entry,
+    wanted: &[Wanted],
+) -> Option<(String, Option<&'static str>)> {
+    let unit = entry.command()?;
+    // Standard input can be read only once, so it is kept if more than one step needs it.
+    let passes_input_on = entry.runs.len() > 1 || unit.reads_input();
+    let is_kept = passes_input_on || wanted.len() > 1;
+    let feed = if is_kept { "printf %s \"$input\" | " } else { "" };
+    let mut before = if is_kept { "input=$(cat); " } else { "" }.to_owned();
+    for &Wanted { field, is_vital } in wanted {
         let name = variable_for(field);
         // A command that digs out `.tool_input` itself took the variable for the whole input.
-        let field =
-            if field == "tool_input" && unit.text.contains(".tool_input") { "" } else { field };
-        before += &format!("{name}=$({feed}{}); ", extractor(exam, entry, field)?);
+        let is_whole = field == "tool_input" && unit.text.contains(".tool_input");
+        let extractor = if is_whole { "cat".to_owned() } else { extractor(exam, entry, field)? };
+        before += &format!("{name}=$({feed}{extractor}); ");
         if is_vital {
             before += &format!("[ -n \"${name}\" ] || exit 0; ");
         }
@@ -62,14 +82,11 @@ pub(super) fn splices(exam: &Exam, entry: &Entry, reads: &[&Read]) -> Option<Vec
             before += &format!("export {name}; ");
         }
     }
-    if feeds_on {
-        before += &format!("{feed}{{ ");
-        let end = unit.text.trim_end().trim_end_matches(';').len();
-        let is_open_ended = unit.text.contains(['#', '\n']) || unit.text[..end].ends_with('&');
-        splices.push(Splice::new(end..unit.text.len(), if is_open_ended { "\n}" } else { "; }" }));
+    if !passes_input_on {
+        return Some((before, None));
     }
-    splices.insert(0, Splice::new(0..0, before));
-    Some(splices)
+    let is_open_ended = unit.text.contains(['#', '\n']) || unit.text.trim_end().ends_with('&');
+    Some((format!("{before}{feed}{{ "), Some(if is_open_ended { "\n}" } else { "; }" })))
 }
 
 fn variable_for(field: &str) -> &str {
@@ -78,11 +95,9 @@ fn variable_for(field: &str) -> &str {
 
 /// A command that prints one field of the JSON on its standard input.
 fn extractor(exam: &Exam, entry: &Entry, field: &str) -> Option<String> {
-    let is_text = !matches!(field, "" | "tool_input" | "tool_response");
+    let is_text = !matches!(field, "tool_input" | "tool_response");
     let has = |program| exam.finds_program(entry, program);
-    if field.is_empty() {
-        Some("cat".to_owned())
-    } else if has("jq") {
+    if has("jq") {
         Some(format!("jq -{} '.{field} // empty'", if is_text { "r" } else { "c" }))
     } else if is_text && has("python3") {
         let lookups: String =
