@@ -24,18 +24,10 @@ pub struct Hook {
     pub matcher: Matcher,
     /// For a flat entry this is the group itself, and it may be a bare string.
     pub handler: Node,
-    /// From the top of the file to the handler: `hooks`, event, group, `hooks`, handler.
-    pub path: Vec<Step>,
     /// Why Claude Code does not load it. `HookSet::verdicts` adds matching and duplicates.
     pub unloaded: Option<Reason>,
     /// The setting that turns it off, even if `unloaded` names an earlier reason.
     pub switched_off: Option<Switch>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Step {
-    Key(String),
-    Index(usize),
 }
 
 impl Hook {

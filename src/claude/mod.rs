@@ -34,7 +34,7 @@ pub use event::{Block, EVENTS, Event, Subject};
 pub use fault::{Fault, FaultKind, Loss};
 pub use filter::Filter;
 pub use handler::{Expect, Field, HandlerType};
-pub use hook::{Hook, Step};
+pub use hook::Hook;
 pub use matcher::Matcher;
 pub use reason::Reason;
 pub use set::HookSet;

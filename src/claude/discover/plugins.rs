@@ -19,7 +19,8 @@ const ELSEWHERE: Reason = Reason::PluginUnused("is installed for another project
 const UNLISTED: Reason = Reason::PluginUnused("is not in any known marketplace");
 const BARRED: Reason = Reason::PluginUnused("comes from a source that managed settings forbid");
 const DEPENDENT: Reason = Reason::PluginUnused("depends on a plugin that is not enabled");
-const HIDDEN: Reason = Reason::PluginUnused("is hidden by another of the same name");
+const HIDDEN: Reason =
+    Reason::PluginUnused("has a name that another plugin, or managed settings, have taken");
 const REPLACED: Reason = Reason::PluginUnused("takes its hooks from its marketplace entry");
 const CONFLICT: Reason =
     Reason::PluginUnused("has both a manifest and `\"strict\": false` in its marketplace");
@@ -29,6 +30,8 @@ struct Policy<'a> {
     settings: &'a [Source],
     /// The merged `enabledPlugins`: whether each is on, and whether managed settings say so.
     choices: HashMap<&'a str, (bool, bool)>,
+    /// The plugin names that are spoken for, which a plugin in a skills folder cannot have.
+    taken: HashSet<String>,
 }
 
 impl Policy<'_> {
@@ -39,19 +42,23 @@ impl Policy<'_> {
 
 impl Finder<'_> {
     pub fn plugins(&mut self, settings: &[Source]) -> Vec<Source> {
-        let mut policy = Policy { settings, choices: HashMap::new() };
+        let mut policy = Policy { settings, choices: HashMap::new(), taken: HashSet::new() };
         for source in settings {
             for member in source.setting("enabledPlugins").map_or(&[][..], Node::members) {
                 let is_on = member.value.as_bool() == Some(true);
-                policy.choices.insert(&member.key, (is_on, source.owner == Owner::Managed));
+                let is_managed = source.owner == Owner::Managed;
+                policy.choices.insert(&member.key, (is_on, is_managed));
+                policy
+                    .taken
+                    .extend(member.key.split('@').next().filter(|_| is_managed).map(str::to_owned));
             }
         }
-        let mut sources = self.marketplace_plugins(&policy);
-        sources.extend(self.skills_folder_plugins(&policy));
+        let mut sources = self.marketplace_plugins(&mut policy);
+        sources.extend(self.skills_folder_plugins(&mut policy));
         sources
     }
 
-    fn marketplace_plugins(&mut self, policy: &Policy) -> Vec<Source> {
+    fn marketplace_plugins(&mut self, policy: &mut Policy) -> Vec<Source> {
         let folder = super::plugins_folder(self.host);
         let installed: Installed =
             record(&folder.join("installed_plugins.json")).unwrap_or_default();
@@ -64,6 +71,9 @@ impl Finder<'_> {
             let read = || Marketplace::read(locations.get(shop)?, &self.host.start);
             let marketplace = marketplaces.entry(shop).or_insert_with(read).as_ref();
             let listing = marketplace.and_then(|marketplace| marketplace.listing(name));
+            if listing.is_some() && installed.of(id).iter().any(|install| self.applies(install)) {
+                policy.taken.insert(name.to_owned());
+            }
             sources.extend(self.marketplace_plugin(id, listing, installed.of(id), policy));
         }
         sources
@@ -134,20 +144,21 @@ impl Finder<'_> {
         })
     }
 
-    fn skills_folder_plugins(&mut self, policy: &Policy) -> Vec<Source> {
+    fn skills_folder_plugins(&mut self, policy: &mut Policy) -> Vec<Source> {
         let project = (!self.holds_user_file(&self.host.start)).then_some(Scope::Project);
-        let (mut sources, mut ids) = (Vec::new(), HashSet::new());
+        let mut sources = Vec::new();
         for scope in [Scope::User].into_iter().chain(project) {
             let skills = entries(&scope.folder(self.host, &self.host.start).join("skills"));
             for root in skills.into_iter().filter(|root| manifest_path(root).exists()) {
                 let manifest: Value = record(&manifest_path(&root)).unwrap_or_default();
                 let folder = root.file_name().unwrap_or_default().to_string_lossy();
-                let id = format!("{}@skills-dir", manifest["name"].as_str().unwrap_or(&folder));
+                let name = manifest["name"].as_str().unwrap_or(&folder);
+                let id = format!("{name}@skills-dir");
                 let unread = if !policy.is_on(&id).unwrap_or(manifest["defaultEnabled"] != false) {
                     Some(NOT_ENABLED)
                 } else if is_barred(&json!({"source": "skills-dir"}), policy.settings) {
                     Some(BARRED)
-                } else if !ids.insert(id.clone()) {
+                } else if !policy.taken.insert(name.to_owned()) {
                     Some(HIDDEN)
                 } else {
                     (scope == Scope::Project && !self.trust().covers_start)

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use super::{Above, MAX_REPEATED_BYTES, Reader};
-use crate::claude::{
-    Fault, FaultKind, HandlerType, Hook, Loss, Matcher, SourceKind, Step, handler,
-};
+use crate::claude::{Fault, FaultKind, HandlerType, Hook, Loss, Matcher, SourceKind, handler};
 use crate::json::{Kind, Node};
 
 /// A group's matcher, as written and as read.
@@ -19,7 +17,7 @@ impl<'a> Reader<'a> {
         } else if node.get("hooks").is_some() || HandlerType::of(node).is_some() {
             self.group(node, above);
         }
-        self.items(node, |reader, group| reader.group(group, above));
+        node.items().iter().for_each(|group| self.group(group, above));
     }
 
     pub(super) fn group(&mut self, group: &'a Node, above: &Above<'a>) {
@@ -97,13 +95,12 @@ impl<'a> Reader<'a> {
         };
         match list.kind {
             Kind::Object(_) | Kind::String(_) => read(self, list),
-            _ => self.items(list, read),
+            _ => list.items().iter().for_each(|handler| read(self, handler)),
         }
     }
 
     fn push(&mut self, handler: &Node, group: &Node, matcher: &GroupMatcher, above: &Above<'a>) {
-        let key_length = |step: &Step| if let Step::Key(key) = step { key.len() } else { 0 };
-        self.repeated += self.path.iter().map(key_length).sum::<usize>() + above.event_name.len();
+        self.repeated += above.event_name.len();
         self.repeated += matcher.0.as_ref().map_or(0, |written| written.span.len());
         if self.repeated > MAX_REPEATED_BYTES {
             return;
@@ -118,7 +115,6 @@ impl<'a> Reader<'a> {
             written_matcher: matcher.0.clone(),
             matcher: matcher.1.clone(),
             handler: handler.clone(),
-            path: self.path.clone(),
             unloaded: above.lost.clone(),
             switched_off: None,
         });

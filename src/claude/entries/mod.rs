@@ -4,7 +4,7 @@ mod groups;
 
 use std::collections::HashMap;
 
-use super::{Event, Fault, FaultKind, Hook, Loss, Owner, Reason, Source, SourceKind, Step, parked};
+use super::{Event, Fault, FaultKind, Hook, Loss, Owner, Reason, Source, SourceKind, parked};
 use crate::json::{Kind, Member, Node};
 use crate::text::Span;
 
@@ -14,15 +14,14 @@ const MAX_REPEATED_BYTES: usize = 32 << 20;
 /// Adds the faults of `source`'s entries to it, and returns its hooks.
 pub(super) fn read(source: &mut Source, index: usize) -> Vec<Hook> {
     let mut faults = std::mem::take(&mut source.faults);
-    let (hooks, path) = Default::default();
-    let mut reader = Reader { source, index, faults: &mut faults, hooks, path, repeated: 0 };
+    let mut reader = Reader { source, index, faults: &mut faults, hooks: Vec::new(), repeated: 0 };
     if let Some(tree) = &source.tree {
         reader.file(tree);
     }
     let Reader { mut hooks, repeated, .. } = reader;
     if repeated > MAX_REPEATED_BYTES {
         let cause = format!(
-            "its matchers and keys come to over {} MiB, counted once for each hook",
+            "its matchers and event names come to over {} MiB, counted once for each hook",
             MAX_REPEATED_BYTES >> 20
         );
         faults = vec![Fault::new(FaultKind::Unreadable(cause), &(0..0), Loss::File)];
@@ -37,8 +36,7 @@ struct Reader<'a> {
     index: usize,
     faults: &'a mut Vec<Fault>,
     hooks: Vec<Hook>,
-    path: Vec<Step>,
-    /// The bytes of keys and matchers above the hooks so far.
+    /// The bytes of event names and matchers above the hooks so far.
     repeated: usize,
 }
 
@@ -56,7 +54,6 @@ struct Above<'a> {
 impl<'a> Reader<'a> {
     fn file(&mut self, tree: &'a Node) {
         if let SourceKind::Marketplace(entry) = self.source.kind {
-            self.path = vec![Step::Key("plugins".into()), Step::Index(entry)];
             let entry = tree.get("plugins").and_then(|plugins| plugins.items().get(entry));
             return self.members(entry.unwrap_or(tree), &Above::default(), Self::plugin_key);
         }
@@ -78,14 +75,9 @@ impl<'a> Reader<'a> {
 
     /// A plugin's `hooks` is a table of events, a path, or a list of either.
     fn plugin_key(&mut self, member: &'a Member, above: &Above<'a>) {
-        match member.value.kind {
-            _ if member.key != "hooks" => {}
-            Kind::Object(_) => self.events(&member.value, above),
-            _ => self.items(&member.value, |reader, item| {
-                if item.is_object() {
-                    reader.events(item, above);
-                }
-            }),
+        if member.key == "hooks" {
+            let tables = std::iter::once(&member.value).chain(member.value.items());
+            tables.filter(|table| table.is_object()).for_each(|table| self.events(table, above));
         }
     }
 
@@ -153,7 +145,7 @@ impl<'a> Reader<'a> {
         if parked::is_group(node) {
             return self.group(node, above);
         }
-        self.items(node, |reader, item| reader.search(item, above));
+        node.items().iter().for_each(|item| self.search(item, above));
         self.members(node, above, Self::search_member);
     }
 
@@ -193,17 +185,7 @@ impl<'a> Reader<'a> {
             if *winner != member.key_span {
                 above.lost = Some(Reason::RepeatedKey(winner.clone()));
             }
-            self.path.push(Step::Key(member.key.clone()));
             read(self, member, &above);
-            self.path.pop();
-        }
-    }
-
-    fn items(&mut self, array: &'a Node, mut read: impl FnMut(&mut Self, &'a Node)) {
-        for (index, item) in array.items().iter().enumerate() {
-            self.path.push(Step::Index(index));
-            read(self, item);
-            self.path.pop();
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use crate::host::Host;
 use crate::shell::{
-    self, Command, Inner, Join, Kind, Operator, Part, PartKind, Quote, Script, Simple, Word,
+    self, Command, Inner, Item, Join, Kind, Operator, Part, PartKind, Quote, Script, Simple, Word,
 };
 
 pub(super) enum Reading {
@@ -84,6 +84,18 @@ impl Reader<'_> {
         Some(())
     }
 
+    /// Between parentheses, it cannot follow a redirect together with a `;` or `&`.
+    fn parenthesised(&mut self, script: &Script) -> Option<()> {
+        let is_separated = |item: &Item| {
+            let after = item.pipeline.last().and_then(|last| self.source.get(last.span.end..));
+            item.background || after.is_some_and(|text| text.trim_start().starts_with(';'))
+        };
+        let mut redirects = false;
+        script.walk(&mut |command| redirects |= !command.redirects.is_empty());
+        (!redirects || !script.items.iter().any(is_separated)).then_some(())?;
+        self.script(script)
+    }
+
     fn command(&mut self, command: &Command) -> Option<()> {
         for redirect in &command.redirects {
             let is_heredoc = redirect.is_text() && redirect.operator != "<<<";
@@ -96,7 +108,7 @@ impl Reader<'_> {
         }
         match &command.kind {
             Kind::Simple(simple) => self.simple(simple),
-            Kind::Subshell(body) => self.script(body),
+            Kind::Subshell(body) => self.parenthesised(body),
             Kind::If { branches, otherwise } => {
                 let mut scripts = branches.iter().flat_map(|each| [&each.condition, &each.body]);
                 scripts.try_for_each(|script| self.script(script))?;
@@ -208,7 +220,8 @@ impl Reader<'_> {
             }
             PartKind::Substitution(script) => match heredoc_text(script) {
                 Some(text) if part.quote == Quote::Double => Some(text),
-                _ => self.script(script).map(|()| UNKNOWN.to_owned()),
+                _ if self.guesses && !is_lone_command(script) => None,
+                _ => self.parenthesised(script).map(|()| UNKNOWN.to_owned()),
             },
             PartKind::Process(_) | PartKind::Array(_) => None,
         }
