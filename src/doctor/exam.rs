@@ -64,9 +64,9 @@ impl<'a> Exam<'a> {
         Self { host, set, repository, files, unread, entries, disk, options, sh_is_dash }
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = (&File<'a>, &'a Fault)> {
+    pub fn faults(&self) -> impl Iterator<Item = (&File<'a>, &Fault)> {
         let files = self.files.iter();
-        files.flat_map(|file| file.source.faults.iter().map(move |fault| (&**file, fault)))
+        files.flat_map(|file| file.faults.iter().map(move |fault| (&**file, fault)))
     }
 
     pub fn first_of_each_group(&self) -> impl Iterator<Item = &Entry<'a>> {

@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::criteria::is_criterion;
 use super::finding::{Finding, Place, Repair};
 use super::{Rule, Severity};
-use crate::claude::{Fault, Hook, Loss, Owner, Source, SourceKind};
+use crate::claude::{Fault, FaultKind, Hook, Loss, Owner, Source, SourceKind};
 use crate::edit::{Splice, json::Editor};
 use crate::json::{Member, Node};
 use crate::scope::Scope;
@@ -20,6 +21,8 @@ pub(super) struct File<'a> {
     pub source: &'a Source,
     pub document: Arc<Document>,
     pub owner: Option<Arc<str>>,
+    /// Claude Code's objections, and those that it would have once flat entries were nested.
+    pub faults: Vec<Fault>,
     /// In written order.
     pub hooks: Vec<&'a Hook>,
     /// The index of its first hook among the examination's entries.
@@ -50,6 +53,12 @@ impl<'a> File<'a> {
             source,
             document,
             owner,
+            faults: source
+                .faults
+                .iter()
+                .cloned()
+                .chain(hooks.iter().flat_map(|hook| hidden_faults(hook)))
+                .collect(),
             hooks,
             first_entry,
             editor: OnceCell::new(),
@@ -219,6 +228,22 @@ impl<'a> Found<'a> {
     pub fn member(self) -> Option<&'a Member> {
         self.parent.members().get(self.index)
     }
+}
+
+/// Claude Code does not look at the fields of a flat entry, but one fault must not hide another.
+fn hidden_faults(hook: &Hook) -> impl Iterator<Item = Fault> {
+    let is_flat = hook.handler.span == hook.group_span && hook.handler.get("hooks").is_none();
+    let members = hook.handler.members().iter().filter(move |_| is_flat);
+    members.filter_map(|member| {
+        let (kind, span, loses) = match hook.kind()?.fields().find(|field| field.name == member.key)
+        {
+            Some(field) if field.expect.accepts(&member.value) => return None,
+            Some(field) => (FaultKind::WrongValue(field), &member.value.span, Loss::Handler),
+            None if member.key == "event" || is_criterion(&member.key) => return None,
+            None => (FaultKind::UnknownField(member.key.clone()), &member.key_span, Loss::Nothing),
+        };
+        Some(Fault { kind, span: span.clone(), loses })
+    })
 }
 
 pub(super) fn never_run(hooks: usize) -> String {

@@ -6,6 +6,7 @@
 
 mod absence;
 mod answer;
+mod criteria;
 mod disk;
 mod entry;
 mod exam;

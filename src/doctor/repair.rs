@@ -3,10 +3,10 @@
 //! Repairs are made in passes, each on the text that the last one left: a flat entry is nested,
 //! then its matcher is corrected, then its path. Nothing is written until the plan is applied.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::entry::Entry;
 use super::exam::Exam;
@@ -17,33 +17,71 @@ use crate::claude::{HookSet, Inputs};
 use crate::edit::{self, Plan, Splice};
 use crate::host::Host;
 use crate::install::{self, Installation, Target};
+use crate::shell::listed;
 use crate::text::Document;
 
 /// Far more than any file needs; it only bounds a mistake in a rule.
 const MAX_PASSES: usize = 64;
 
+/// Repairs that show Claude Code entries which it has not been reading.
+const EXPOSING: &str = "duplicate-key misplaced-hooks unknown-event unknown-field";
+
 pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
-    let (mut plan, mut index) = (Plan::default(), Index::start(host));
-    for pass in 0..MAX_PASSES {
+    let mut index = Index::start(host);
+    let (plan, voided) = settle(host, inputs, &mut index, &[])?;
+    if voided.is_empty() {
+        return Ok(plan);
+    }
+    let (mut plan, _) = settle(host, inputs, &mut index, &voided)?;
+    for file in voided {
+        plan.note(format!(
+            "some repairs to `{}` wait until its other errors are mended: they would bring a \
+            malformed entry into force, and Claude Code would ignore the whole file",
+            host.display(&file)
+        ));
+    }
+    Ok(plan)
+}
+
+/// Repairs until nothing is left, exposing nothing in the `fragile` files. Also returns the files
+/// that Claude Code accepted before, and would not after.
+fn settle(
+    host: &Host,
+    inputs: &Inputs,
+    index: &mut Index,
+    fragile: &[PathBuf],
+) -> Result<(Plan, Vec<PathBuf>)> {
+    let mut plan = Plan::default();
+    let mut rejected_before = None;
+    for _ in 0..MAX_PASSES {
         let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
         let set = HookSet::load(host, &inputs);
         let exam = Exam::new(host, &set, &inputs.replaced);
-        let findings = diagnose(&exam, &mut index);
-        if pass == 0 {
-            let woken = waking::woken(&exam, &findings).into_iter();
-            for entry in woken.filter(|entry| entry.hook.switched_off.is_none()) {
-                plan.note(wakes(&exam, entry));
-            }
+        let mut findings = diagnose(&exam, index);
+        for finding in
+            findings.iter_mut().filter(|it| fragile.iter().any(|file| file == it.place.path()))
+        {
+            finding.repair.take_if(|_| listed(EXPOSING, finding.rule.name));
         }
+        let before = rejected_before.get_or_insert_with(|| {
+            let woken = waking::woken(&exam, &findings).into_iter();
+            woken
+                .filter(|entry| entry.hook.switched_off.is_none())
+                .for_each(|it| plan.note(wakes(&exam, it)));
+            rejected(&set)
+        });
         if !edit_files(&mut plan, &findings)? {
-            findings
-                .iter()
-                .flat_map(|it| &it.repair)
-                .try_for_each(|it| finish(&mut plan, host, it))?;
-            break;
+            let mut repairs = findings.iter().flat_map(|finding| &finding.repair);
+            repairs.try_for_each(|repair| finish(&mut plan, host, repair))?;
+            return Ok((plan, rejected(&set).difference(before).cloned().collect()));
         }
     }
-    Ok(plan)
+    bail!("the repairs do not settle, so nothing was changed; please make them by hand")
+}
+
+fn rejected(set: &HookSet) -> BTreeSet<PathBuf> {
+    let rejected = set.sources.iter().filter(|source| source.rejection().is_some());
+    rejected.map(|source| source.path.clone()).collect()
 }
 
 fn wakes(exam: &Exam, entry: &Entry) -> String {

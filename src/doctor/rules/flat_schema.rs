@@ -1,8 +1,9 @@
 use serde_json::{Map, Value, json};
 
-use super::{Check, Rule, object_matcher};
+use super::{Check, Rule};
 use crate::claude::{Fault, FaultKind, HandlerType, tool};
 use crate::doctor::Severity;
+use crate::doctor::criteria;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::File;
 use crate::doctor::finding::{Finding, Repair};
@@ -170,7 +171,7 @@ fn is_held_back(handler: &Map<String, Value>) -> bool {
 fn take_matcher(handler: &mut Map<String, Value>) -> Option<Option<Value>> {
     let matcher = handler.shift_remove("matcher");
     let is_narrowing =
-        |key: &String| object_matcher::is_criterion(key) && !handler.contains_key("server");
+        |key: &String| criteria::is_criterion(key) && !handler.contains_key("server");
     let keys: Vec<_> = handler.keys().filter(|key| is_narrowing(key)).cloned().collect();
     if keys.is_empty() {
         return Some(matcher);
@@ -180,7 +181,7 @@ fn take_matcher(handler: &mut Map<String, Value>) -> Option<Option<Value>> {
         other => other.map(|tools| ("matcher".to_owned(), tools)).into_iter().collect(),
     };
     criteria.extend(keys.iter().filter_map(|key| handler.shift_remove_entry(key)));
-    object_matcher::convert(&criteria)?;
+    criteria::convert(&criteria)?;
     Some(Some(criteria.into()))
 }
 

@@ -1,5 +1,6 @@
-use super::{Check, Rule, flat_schema, object_matcher, timeout_unit};
+use super::{Check, Rule, flat_schema, timeout_unit};
 use crate::claude::{Fault, FaultKind, HandlerType, SourceKind, VERIFIED_RELEASE};
+use crate::doctor::criteria;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::{File, Found};
 use crate::doctor::finding::{Finding, Repair, quoted};
@@ -29,8 +30,6 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("timeout", "timeout_seconds timeoutSeconds timeoutSec"),
     ("url", "endpoint uri"),
 ];
-
-const GROUP_FIELDS: [&str; 2] = ["matcher", "hooks"];
 
 fn check(exam: &Exam) -> Vec<Finding> {
     let unknown = exam.faults().filter_map(|(file, fault)| report(file, fault));
@@ -69,59 +68,60 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
     let found = file
         .find(&fault.span)
         .filter(|_| !is_annotation(name) && !flat_schema::covers(file, fault))?;
-    let member = found.member()?;
+    let (member, shown) = (found.member()?, quoted(name));
     let kind = HandlerType::of(found.parent).filter(|_| found.parent.get("hooks").is_none());
-    let fields: Vec<_> = match kind {
-        Some(kind) => kind.fields().map(|field| (field.name, field.required)).collect(),
-        None => GROUP_FIELDS.map(|name| (name, name == "hooks")).into(),
-    };
-    let is_meant = |(field, _): &&(&str, bool)| misspelling_of(found.parent, field) == Some(member);
-    let warning = |message: String| RULE.warning(file.place(&fault.span), message);
-    let shown = quoted(name);
-    let is_handler_field =
-        HandlerType::ALL.iter().any(|kind| kind.fields().any(|it| it.name == name));
-    if kind.is_some() && listed("timeout_ms timeoutMs", name) {
-        let finding = warning(format!("{shown} is not a field")).effect(effect(name));
-        return Some(
-            finding.help("use `timeout`, in seconds").repair(in_seconds(file, found, member)),
-        );
-    }
-    Some(match (fields.iter().find(is_meant), kind) {
+    let warning =
+        |message: String| RULE.warning(file.place(&fault.span), message).effect(effect(name));
+    let is_a_handlers = HandlerType::ALL.iter().any(|kind| kind.fields().any(|it| it.name == name));
+    Some(match (meant_field(found.parent, member, kind), kind) {
+        (_, Some(_)) if listed("timeout_ms timeoutMs", name) => {
+            warning(format!("{shown} is not a field"))
+                .help("use `timeout`, in seconds")
+                .repair(in_seconds(file, found, member))
+        }
         // The required field is missing, which `invalid-entry` reports with this as its cause.
         (Some((_, true)), _) => return None,
         (Some((field, false)), _) => warning(format!("{shown} is not a field"))
             .effect(effect(field))
             .help(format!("did you mean `{field}`?"))
             .repair(file.rename(member, field)),
-        (None, None) if is_handler_field => {
+        (None, None) if is_a_handlers => {
             warning(format!("{shown} belongs on a handler, not on its group"))
-                .effect(effect(name))
                 .help("move it into each handler in `hooks`")
                 .repair(move_down(file, found, member))
         }
         (None, Some(_)) if name == "matcher" => {
             warning("`matcher` belongs on the group, not on a handler".into())
-                .effect(effect(name))
                 .help("move it up, beside `hooks`")
         }
-        (None, Some(kind)) if is_handler_field => {
+        (None, Some(kind)) if is_a_handlers => {
             // Without its main field, the handler's `type` is the mistake.
             found.parent.get(kind.fields().next()?.name)?;
-            warning(format!("a `{}` handler has no {shown}", kind.name()))
-                .effect(effect(name))
-                .help("remove it")
+            warning(format!("a `{}` handler has no {shown}", kind.name())).help("remove it")
         }
         _ => warning(format!("{shown} is not a field in Claude Code {VERIFIED_RELEASE}"))
-            .effect(effect(name))
             .help(format!("unless it is newer than hookman, {}", advice(name))),
     })
+}
+
+/// The field that `member` is a slip for, and whether it is required. No `kind` means a group.
+fn meant_field(
+    object: &Node,
+    member: &Member,
+    kind: Option<HandlerType>,
+) -> Option<(&'static str, bool)> {
+    let fields = match kind {
+        Some(kind) => kind.fields().map(|field| (field.name, field.required)).collect(),
+        None => vec![("matcher", false), ("hooks", true)],
+    };
+    fields.into_iter().find(|(field, _)| misspelling_of(object, field) == Some(member))
 }
 
 fn effect(field: &str) -> &'static str {
     match field {
         "enabled" | "disabled" => "it switches nothing off: the hook runs either way",
         "if" | "condition" | "conditions" | "when" => "the hook runs without this condition",
-        _ if object_matcher::is_criterion(field) => "it does not narrow when the hook runs",
+        _ if criteria::is_criterion(field) => "it does not narrow when the hook runs",
         _ if field.starts_with("timeout") => "the default timeout applies",
         _ => "it has no effect",
     }
@@ -134,7 +134,7 @@ fn advice(field: &str) -> &'static str {
         "cwd" | "workingDirectory" => "start the command with `cd`",
         "env" => "set variables in the top-level `env`, or in the command",
         "condition" | "conditions" | "when" => "use `if` with a permission rule",
-        _ if object_matcher::is_criterion(field) => "use `matcher` and `if`",
+        _ if criteria::is_criterion(field) => "use `matcher` and `if`",
         _ if field.starts_with("timeout") => "use `timeout`, in seconds",
         _ => "remove it",
     }

@@ -86,6 +86,18 @@ fn a_hook_that_would_get_an_empty_argument_stays_asleep() {
 }
 
 #[test]
+fn a_repair_never_voids_a_file_that_worked() {
+    let sandbox = Sandbox::new();
+    let malformed = json!([{"hooks": [{"type": "command"}]}]);
+    let hooks = json!({"preToolUse": malformed, "Stop": [{"command": "mark ok"}]});
+    sandbox.write_json(SETTINGS, &json!({"permissions": {"deny": ["Read(.env)"]}, "hooks": hooks}));
+    doctor(&sandbox, &["--fix", "--yes"]).exits(1).says("wait until its other errors are mended");
+    let hooks = &sandbox.read_json(SETTINGS)["hooks"];
+    assert_eq!(hooks["preToolUse"], malformed);
+    assert_eq!(hooks["Stop"][0]["hooks"][0]["command"], "mark ok");
+}
+
+#[test]
 fn the_run_bit_is_set_in_git_without_staging_edits() {
     let sandbox = project_with(r#""$CLAUDE_PROJECT_DIR"/a.sh"#);
     sandbox.write("project/a.sh", "#!/bin/sh\n");
