@@ -65,9 +65,13 @@ pub fn judge(call: &Call<'_>, host: &Host, scope: Scope, start: &Path) -> Result
         "Read" => judge.file_tool(field("file_path")?, Access::Read),
         "Edit" | "MultiEdit" | "Write" => judge.file_tool(field("file_path")?, Access::Write),
         "NotebookEdit" => judge.file_tool(field("notebook_path")?, Access::Write),
-        // The other modes show only names and counts.
-        "Grep" if optional("output_mode") == Some("content") => {
-            judge.search_tool(optional("path").unwrap_or("."), optional("glob"));
+        "Grep" => {
+            // Asking which of several files match shows nothing; aiming at one secret file is reading it.
+            let shows_lines = optional("output_mode") == Some("content");
+            judge.search_tool(
+                optional("path").unwrap_or("."),
+                optional("glob").filter(|_| shows_lines),
+            );
         }
         _ => {}
     }

@@ -73,11 +73,9 @@ impl Judge<'_> {
             && self.deletion_rule(&target).is_some_and(is_disaster)
             && !self.is_stopped_anyway(&target)
         {
-            let detail = format!(
-                "it would be {}",
-                self.places.host.display(&self.places.absolute(&cwd, &word))
-            );
-            self.flag_with(Rule::DeleteUnsetVariable, detail);
+            let shown = self.places.host.display(&self.places.absolute(&cwd, &word));
+            let shown = if shown == "*" { "./*" } else { &shown };
+            self.flag_with(Rule::DeleteUnsetVariable, format!("it would be {shown}"));
         }
     }
 

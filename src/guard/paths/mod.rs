@@ -39,7 +39,7 @@ impl Judge<'_> {
         self.access_path(&self.absolute(path), access);
     }
 
-    /// Judges a search that shows the lines it finds in `folder`, or in its files named by `glob`.
+    /// Judges a search in `folder`, or in its files named by `glob`.
     pub fn search_tool(&mut self, folder: &str, glob: Option<&str>) {
         self.file_tool(folder, Access::Read);
         let globs = glob.into_iter().flat_map(expand_braces);

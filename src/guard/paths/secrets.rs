@@ -35,7 +35,7 @@ const CERTIFICATE_WORDS: &str =
     "cert certs certificate cacert crt csr ca chain fullchain bundle dhparam";
 /// These refer to secrets, or hold them encrypted.
 const INDIRECT_WORDS: &str = "external sealed sops enc";
-const SOURCE_ENDINGS: &str = "js mjs cjs ts tsx jsx py rb go rs exs sh md mdx rst html gpg age";
+const SOURCE_ENDINGS: &str = "js mjs cjs ts tsx jsx py rb go rs exs sh md mdx rst html ";
 
 pub fn is_secret(path: &Path, names: &[String]) -> bool {
     let Some((name, folders)) = names.split_last() else { return false };

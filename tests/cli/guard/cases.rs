@@ -43,3 +43,8 @@ fn edge_cases() {
 fn fresh_cases() {
     assert_all_agree("guard/fresh.jsonl");
 }
+
+#[test]
+fn independent_cases() {
+    assert_all_agree("guard/independent.jsonl");
+}
