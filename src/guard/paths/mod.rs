@@ -68,23 +68,30 @@ impl Judge<'_> {
     fn candidates(&mut self, word: &str) -> Vec<PathBuf> {
         let mut paths = vec![self.absolute(word)];
         // Each level of wildcards multiplies the folders to read.
-        let levels = word.split('/').filter(|name| name.contains(['*', '?'])).count();
-        if (1..=2).contains(&levels) && !self.shell.elsewhere && self.spend(0) {
-            let escaped = glob::Pattern::escape(&self.shell.cwd);
-            let pattern = self.places.absolute(&escaped, &word.replace("**", "*"));
-            let hides_dots = !word
-                .split('/')
-                .any(|name| name.len() > 2 && name.starts_with('.') && name.contains(['*', '?']));
-            let options = glob::MatchOptions {
-                require_literal_leading_dot: hides_dots,
-                ..glob::MatchOptions::new()
-            };
-            let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten();
-            paths.extend(
-                found.flatten().filter(|path| path.file_name().is_some()).take(MAX_MATCHES),
-            );
+        let levels = word.split('/').filter(|name| name.contains(['*', '?', '['])).count();
+        if word.contains(['*', '?']) && levels <= 2 && !self.shell.elsewhere && self.spend(0) {
+            paths.extend(self.matches(word).take(MAX_MATCHES));
         }
         paths
+    }
+
+    fn matches(&self, word: &str) -> impl Iterator<Item = PathBuf> {
+        // Two stars would walk the whole tree.
+        let mut letters: Vec<char> = word.chars().collect();
+        letters.dedup_by(|one, other| (*one, *other) == ('*', '*'));
+        let cwd = glob::Pattern::escape(&self.shell.cwd);
+        let pattern = self.places.absolute(&cwd, &String::from_iter(letters));
+        // With this option the library skips hidden files even for a glob such as `.e*`.
+        let seeks_hidden =
+            word.split('/').any(|name| name.starts_with('.') && name.contains(['*', '?']));
+        let options = glob::MatchOptions {
+            require_literal_leading_dot: !seeks_hidden,
+            ..glob::MatchOptions::new()
+        };
+        let found = glob::glob_with(&pattern.to_string_lossy(), options).into_iter().flatten();
+        // `.*` also finds `.` and `..`, which a shell leaves out.
+        let is_entry = |path: &PathBuf| !path.to_string_lossy().ends_with('.');
+        found.flatten().filter(is_entry)
     }
 
     /// Where `path` really leads.

@@ -77,6 +77,7 @@ fn awkward_commands_get_an_answer() {
         (&format!("pwsh -c '{}'", "cmd /c ".repeat(20_000)), "pass"),
         (&format!("echo {}", "[".repeat(100_000)), "pass"),
         ("pwsh -c 'cmd /c rd /s /q .git'", "deny delete-project"),
+        ("cat /***/no-such-file", "pass"),
         ("cat /*/*/*/*/*/*/*", "pass"),
         ("rm -é -- '' $'\\0'", "pass"),
     ]);

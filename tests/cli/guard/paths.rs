@@ -13,6 +13,7 @@ fn links_are_followed() {
     scene.expect(&[
         ("Read notes.txt", "ask read-secret"),
         ("cat *.txt", "ask read-secret"),
+        ("cat .*", "ask read-secret"),
         ("cat keys/other", "ask read-secret"),
         ("cat papers/../.aws/credentials", "ask read-secret"),
         ("Write dangling", "ask hook-config"),
