@@ -21,14 +21,15 @@ pub(super) type Planned = HashMap<PathBuf, Option<Vec<u8>>>;
 pub(super) struct Disk<'a> {
     planned: &'a Planned,
     files: RefCell<HashMap<PathBuf, Option<Metadata>>>,
+    folders: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
     programs: RefCell<HashMap<(OsString, String), bool>>,
     scripts: RefCell<HashMap<PathBuf, Option<Rc<Script>>>>,
 }
 
 impl<'a> Disk<'a> {
     pub fn new(planned: &'a Planned) -> Self {
-        let (files, programs, scripts) = Default::default();
-        Self { planned, files, programs, scripts }
+        let (files, folders, programs, scripts) = Default::default();
+        Self { planned, files, folders, programs, scripts }
     }
 
     fn metadata(&self, path: &Path) -> Option<Metadata> {
@@ -56,6 +57,19 @@ impl<'a> Disk<'a> {
         })
     }
 
+    /// With links resolved. Scripts share a few folders, so each folder is resolved once.
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        let (Some(folder), Some(name), false) =
+            (path.parent(), path.file_name(), path.is_symlink())
+        else {
+            return dunce::canonicalize(path).ok();
+        };
+        let mut folders = self.folders.borrow_mut();
+        let real =
+            folders.entry(folder.to_owned()).or_insert_with(|| dunce::canonicalize(folder).ok());
+        Some(real.as_ref()?.join(name))
+    }
+
     /// `None` for what is missing, large or not text.
     pub fn script(&self, path: &Path) -> Option<Rc<Script>> {
         let mut scripts = self.scripts.borrow_mut();
@@ -64,7 +78,7 @@ impl<'a> Disk<'a> {
 
     fn read(&self, path: &Path) -> Option<Script> {
         self.metadata(path).filter(|it| it.is_file() && it.len() <= MAX_SCRIPT_BYTES)?;
-        let real_path = dunce::canonicalize(path).ok()?;
+        let real_path = self.real_path(path)?;
         let document = match self.planned.get(path).or_else(|| self.planned.get(&real_path)) {
             Some(bytes) => Document::decode(path, bytes.as_ref()?),
             None => Document::read(path).ok()??,

@@ -89,13 +89,10 @@ impl<'a> Exam<'a> {
     pub fn files_for_git(&self) -> Vec<PathBuf> {
         let mut files = super::rules::personal_files(self);
         for (entry, run) in self.runs() {
-            if let Some(script) = run
-                .unit
-                .script()
-                .filter(|it| it.real_path.starts_with(self.root()) || entry.file.is_shared())
-            {
+            if let Some(script) = run.unit.script() {
                 files.push(script.real_path.clone());
-                files.extend(entry.file.real_path().map(Path::to_owned));
+                let settings = entry.file.is_shared().then(|| entry.file.real_path()).flatten();
+                files.extend(settings.map(Path::to_owned));
             }
         }
         files
@@ -132,9 +129,9 @@ impl<'a> Exam<'a> {
 
     /// Whether a repair may touch a script: a project's hooks get no say over the user's files.
     pub fn may_change(&self, entry: &Entry, path: &Path) -> bool {
-        let Ok(real) = dunce::canonicalize(path) else { return false };
+        let Some(real) = self.disk.real_path(path) else { return false };
         let is_below =
-            |folder: &Path| dunce::canonicalize(folder).is_ok_and(|it| real.starts_with(it));
+            |folder: &Path| self.disk.real_path(folder).is_some_and(|it| real.starts_with(it));
         let is_script = || self.disk.script(path).is_some_and(|script| script.is_code());
         let reach = match entry.file.source.scope() {
             Some(Scope::User) => &self.host.home,

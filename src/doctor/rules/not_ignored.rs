@@ -27,7 +27,12 @@ pub(in crate::doctor) fn personal_files(exam: &Exam) -> Vec<PathBuf> {
     let logs = fs::read_dir(start.join(".claude/logs/hookman")).into_iter().flatten().flatten();
     let log = logs.map(|entry| entry.path()).find(|path| path.extension().is_some());
     let files = [Scope::Local.settings_file(host, start), Scope::Local.options_file(host, start)];
-    files.into_iter().chain(log).filter_map(|file| dunce::canonicalize(file).ok()).collect()
+    files
+        .into_iter()
+        .chain(log)
+        .filter(|file| exam.disk.exists(file))
+        .filter_map(|file| exam.disk.real_path(&file))
+        .collect()
 }
 
 fn check(exam: &Exam, index: &Index) -> Vec<Finding> {
@@ -36,7 +41,8 @@ fn check(exam: &Exam, index: &Index) -> Vec<Finding> {
 
 fn report(exam: &Exam, index: &Index, path: &Path) -> Option<Finding> {
     let standing = index.standing(path).filter(|standing| *standing != Standing::Ignored)?;
-    let settings = exam.files.iter().find(|file| file.real_path() == Some(path));
+    let mut local = exam.files.iter().filter(|file| file.source.scope() == Some(Scope::Local));
+    let settings = local.find(|file| file.real_path() == Some(path));
     let is_sensitive = settings.is_none_or(|file| !redact::secrets(&file.document.text).is_empty());
     let place = Place { document: Arc::new(Document::decode(path, b"")), span: 0..0, owner: None };
     let shown = exam.shown(path);
