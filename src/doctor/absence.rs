@@ -6,7 +6,8 @@ use super::entry::{Entry, Run};
 use super::exam::Exam;
 use super::follow::is_generated;
 use super::trace::{Anchor, Condition, Fallback, Language, Launch, Via};
-use crate::shell::listed;
+use crate::scope::Scope;
+use crate::shell::{is_shell, listed};
 
 /// Programs that may make a file which the same command then runs.
 const MAKERS: &str =
@@ -16,7 +17,7 @@ impl Exam<'_> {
     pub fn is_absent(&self, entry: &Entry, launch: &Launch) -> bool {
         let Some(path) = &launch.path else { return !self.finds_program(entry, &launch.name) };
         match &launch.via {
-            Via::Interpreter(program, _) if !crate::shell::is_shell(program) => {
+            Via::Interpreter(program, _) if !is_shell(program) => {
                 !self.disk.exists(path) && !self.disk.exists(&path.with_added_extension("js"))
             }
             _ => !self.disk.is_file(path),
@@ -84,7 +85,7 @@ impl Exam<'_> {
         let (host, source) = (self.host, entry.file.source);
         let beside_file = source.path.parent()?;
         let folders = [entry.environment.plugin_root(), Some(beside_file), Some(&*host.home)];
-        let is_users = source.scope() == Some(crate::scope::Scope::User);
+        let is_users = source.scope() == Some(Scope::User);
         let mut files = folders
             .into_iter()
             .take(if is_users { 3 } else { 2 })

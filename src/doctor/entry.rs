@@ -12,6 +12,7 @@ use super::trace::{Anchor, Fallback, Launch, Value};
 use super::unit::Unit;
 use crate::claude::{Block, Hook};
 use crate::host::Host;
+use crate::shell::listed;
 
 pub(super) struct Entry<'a> {
     pub index: usize,
@@ -97,7 +98,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn is_on(&self, events: &str) -> bool {
-        self.hook.event.is_some_and(|event| crate::shell::listed(events, event.name))
+        self.hook.event.is_some_and(|event| listed(events, event.name))
     }
 
     /// This entry, as what a finding stops.

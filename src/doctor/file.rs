@@ -15,7 +15,7 @@ use crate::claude::{Fault, FaultKind, Hook, Loss, Owner, Source, SourceKind};
 use crate::edit::{Splice, json::Editor};
 use crate::json::{Member, Node};
 use crate::scope::Scope;
-use crate::text::{Document, Span, count};
+use crate::text::{Document, Span, count, series};
 
 pub(super) struct File<'a> {
     pub source: &'a Source,
@@ -218,7 +218,7 @@ impl<'a> File<'a> {
             (others > 0).then(|| count(others, noun)),
             has("permissions").then(|| "your permissions".to_owned()),
         ];
-        let lost = crate::text::series(lost.into_iter().flatten());
+        let lost = series(lost.into_iter().flatten());
         let including = if lost.is_empty() { "" } else { ", including " };
         format!("Claude Code ignores this whole file{including}{lost}")
     }

@@ -3,7 +3,6 @@
 use super::entry::Entry;
 use super::exam::Exam;
 use super::finding::Finding;
-use super::rules::OBSTACLES;
 
 /// What a hook would do if it ran, that is worse than not running.
 #[derive(Debug, Clone, Copy)]
@@ -29,8 +28,7 @@ fn stopped<'f>(exam: &Exam, findings: impl Iterator<Item = &'f Finding>) -> Vec<
 
 /// The entries that the repairs would have Claude Code start, though they may then still fail.
 pub(super) fn woken<'e, 'a>(exam: &'e Exam<'a>, findings: &[Finding]) -> Vec<&'e Entry<'a>> {
-    let is_failure = |finding: &Finding| OBSTACLES.iter().any(|it| it.name == finding.rule.name);
-    let lasts = |it: &&Finding| it.is_withheld || !it.is_fixable() && !is_failure(it);
+    let lasts = |it: &&Finding| it.is_withheld || !it.is_fixable() && it.rule.is_about_settings();
     let for_now = stopped(exam, findings.iter().filter(|finding| finding.is_fixable()));
     let for_good = stopped(exam, findings.iter().filter(lasts));
     exam.entries.iter().filter(|entry| for_now[entry.index] && !for_good[entry.index]).collect()

@@ -27,18 +27,11 @@ fn check(exam: &Exam) -> Vec<Finding> {
         let (Some(script), Some((_, launch))) = (run.unit.script(), entry.caller(run)) else {
             continue;
         };
-        let first_line = (launch.via == Via::Direct).then(|| first_line(exam, entry, run, script));
-        let findings =
-            line_ends(exam, entry, run, script, launch).into_iter().chain(first_line.flatten());
-        let caller = &entry.runs[run.caller.map_or(0, |(caller, _)| caller)];
-        found.extend(findings.map(|finding| {
-            match finding.effect.is_empty() {
-                true => finding
-                    .effect(entry.failure_of(launch, false))
-                    .stops(entry.if_it_needs(caller, launch)),
-                false => finding.stops(entry.if_it_needs(caller, launch)),
-            }
-        }));
+        let needed_by = &entry.runs[run.caller.map_or(0, |(caller, _)| caller)];
+        let start = (launch.via == Via::Direct).then(|| first_line(exam, entry, run, script));
+        let start = start.flatten().map(|finding| finding.effect(entry.failure_of(launch, false)));
+        let findings = line_ends(exam, entry, run, script, launch).into_iter().chain(start);
+        found.extend(findings.map(|finding| finding.stops(entry.if_it_needs(needed_by, launch))));
     }
     found
 }
@@ -59,10 +52,11 @@ fn line_ends(
     }
     let span = script.document.line_span(script.document.line(first));
     let message = format!("{} has CRLF line ends", exam.shown(script.path()));
-    let mut finding = RULE.error(script.place(&run.unit, span), message);
-    if shebang.is_none() {
-        finding = finding.effect("the shell reads each `\\r` as part of a command, and fails");
-    }
+    let finding = RULE.error(script.place(&run.unit, span), message);
+    let finding = match shebang {
+        Some(_) => finding.effect(entry.failure_of(launch, false)),
+        None => finding.effect("the shell reads each `\\r` as part of a command, and fails"),
+    };
     let splices = text.match_indices("\r\n").map(|(at, _)| Splice::new(at..at + 1, ""));
     let repair = exam
         .may_change(entry, script.path())

@@ -3,6 +3,7 @@ use crate::doctor::Severity;
 use crate::doctor::entry::{Entry, Run};
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Repair};
+use crate::doctor::script::Script;
 use crate::doctor::trace::Via;
 use crate::doctor::unit::Origin;
 use crate::edit::Splice;
@@ -18,8 +19,6 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Files(check),
 };
 
-const BASH_SHEBANG: &str = "#!/usr/bin/env bash";
-
 fn check(exam: &Exam) -> Vec<Finding> {
     exam.runs().filter_map(|(entry, run)| report(exam, entry, run)).collect()
 }
@@ -31,49 +30,49 @@ fn report(exam: &Exam, entry: &Entry, run: &Run) -> Option<Finding> {
     if unit.text.contains("BASH_VERSION") {
         return None;
     }
-    let (help, repair) = match (&unit.origin, entry.caller(run)) {
-        (Origin::Script(_), Some((caller, launch)))
-            if let Via::Interpreter(_, span) = &launch.via =>
-        {
-            let repair = caller.edit_command(&entry.file, vec![Splice::new(span.clone(), "bash")]);
-            ("run the script with `bash` rather than `sh`".to_owned(), repair)
-        }
-        (Origin::Script(script), Some((_, launch))) if launch.via == Via::Direct => {
-            let splice = match &script.shebang {
-                Some(shebang) if shebang.arguments.is_empty() => {
-                    Some(Splice::new(shebang.span.clone(), BASH_SHEBANG))
-                }
-                Some(_) => None,
-                None => Some(Splice::new(0..0, format!("{BASH_SHEBANG}\n"))),
-            };
-            let splice = splice.filter(|_| exam.may_change(entry, script.path()));
-            let repair = splice.map(|splice| Repair::Edit(script.document.clone(), vec![splice]));
-            (format!("start the script with `{BASH_SHEBANG}`"), repair)
-        }
-        (Origin::Command(node), _) if !is_in_quoted_sh(entry) => {
-            let wrapped = format!("bash -c '{}'", unit.text.replace('\'', r"'\''"));
-            (
-                "wrap the command in `bash -c '...'`".to_owned(),
-                entry.file.replace(node, &wrapped.into()),
-            )
-        }
-        _ => ("use `bash` rather than `sh`".to_owned(), None),
+    let (severity, effect, stops) = match exam.sh_is_dash() {
+        true => (
+            Severity::Error,
+            "`sh` is dash here, which fails on it or reads it differently",
+            entry.alone(),
+        ),
+        false => (Severity::Warning, "it fails where `sh` is dash, as on Debian and Ubuntu", 0..0),
     };
-    let effect = match exam.sh_is_dash() {
-        true => "`sh` is dash here, which fails on it or reads it differently",
-        false => "it fails where `sh` is dash, as on Debian and Ubuntu",
-    };
+    let (help, repair) = hand_to_bash(exam, entry, run);
     let message = format!("{} needs bash, but this runs under `sh`", first.construct);
     let finding =
-        RULE.finding(Severity::error_if(exam.sh_is_dash()), unit.place(&first.span), message);
-    let stops = if exam.sh_is_dash() { entry.alone() } else { 0..0 };
-    Some(
-        finding
-            .effect(effect)
-            .help(help)
-            .repair(repair.filter(|_| exam.finds_program(entry, "bash")))
-            .stops(stops),
-    )
+        RULE.finding(severity, unit.place(&first.span), message).effect(effect).help(help);
+    Some(finding.repair(repair.filter(|_| exam.finds_program(entry, "bash"))).stops(stops))
+}
+
+fn hand_to_bash(exam: &Exam, entry: &Entry, run: &Run) -> (&'static str, Option<Repair>) {
+    let caller = entry.caller(run).map(|(caller, launch)| (caller, &launch.via));
+    match (&run.unit.origin, caller) {
+        (_, Some((caller, Via::Interpreter(_, span)))) => {
+            let repair = caller.edit_command(&entry.file, vec![Splice::new(span.clone(), "bash")]);
+            ("run the script with `bash` rather than `sh`", repair)
+        }
+        (Origin::Script(script), Some((_, Via::Direct))) => {
+            let repair = bash_shebang(script).filter(|_| exam.may_change(entry, script.path()));
+            ("start the script with `#!/usr/bin/env bash`", repair)
+        }
+        (Origin::Command(node), _) if !is_in_quoted_sh(entry) => {
+            let wrapped = format!("bash -c '{}'", run.unit.text.replace('\'', r"'\''"));
+            ("wrap the command in `bash -c '...'`", entry.file.replace(node, &wrapped.into()))
+        }
+        _ => ("use `bash` rather than `sh`", None),
+    }
+}
+
+fn bash_shebang(script: &Script) -> Option<Repair> {
+    const LINE: &str = "#!/usr/bin/env bash";
+    let splice = match &script.shebang {
+        // `env` would not pass its options on.
+        Some(shebang) if shebang.arguments.iter().any(|word| word.starts_with('-')) => return None,
+        Some(shebang) => Splice::new(shebang.span.clone(), LINE),
+        None => Splice::new(0..0, format!("{LINE}\n")),
+    };
+    Some(Repair::Edit(script.document.clone(), vec![splice]))
 }
 
 fn is_in_quoted_sh(entry: &Entry) -> bool {

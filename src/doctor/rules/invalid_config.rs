@@ -5,7 +5,7 @@ use crate::doctor::Options;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place, quoted};
 use crate::options::{Layer, OptionsError};
-use crate::text::{Document, nearest};
+use crate::text::{Document, Span, nearest};
 use crate::{guard, runtime};
 
 pub(super) static RULE: Rule = Rule {
@@ -52,7 +52,7 @@ fn check_layer(layer: &Layer) -> Vec<Finding> {
     errors.extend(layer.section::<Options>("doctor").err());
     let mut found: Vec<_> = errors.iter().map(|error| report(&document, error)).collect();
 
-    let slip = |span: &crate::text::Span, message: String, meant: Option<&str>| {
+    let slip = |span: &Span, message: String, meant: Option<&str>| {
         let place = Place { document: document.clone(), span: span.clone(), owner: None };
         let help = meant.map_or("`hookman doctor --explain` lists the rules".into(), |it| {
             format!("did you mean `{it}`?")

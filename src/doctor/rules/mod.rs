@@ -130,6 +130,12 @@ impl Rule {
         RULES.iter().flat_map(|(_, rules)| rules.iter().copied())
     }
 
+    /// Whether it concerns what Claude Code starts, rather than how that fares once started.
+    pub(super) fn is_about_settings(&self) -> bool {
+        let [file, entry, matching, ..] = &RULES;
+        [file, entry, matching].iter().flat_map(|(_, rules)| *rules).any(|it| it.name == self.name)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|rule| rule.name == name)
     }
