@@ -26,7 +26,6 @@ fn main() {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let var = |name| env::var(name).unwrap_or_default();
     let is_native_glibc = var("TARGET") == var("HOST") && var("TARGET").ends_with("linux-gnu");
     // Whoever sets flags of their own, as a distribution does, decides how to link.
@@ -37,12 +36,11 @@ fn main() {
     // Some distributions package `libc.a` apart. Without it the usual dynamic build is made.
     let folder = PathBuf::from(var("OUT_DIR"));
     if let Some(arguments) = static_arguments(&folder).filter(|found| probe(&folder, found)) {
-        println!("cargo::rustc-cfg=static_glibc");
         arguments.iter().for_each(|each| println!("cargo::rustc-link-arg-bins={each}"));
     }
 }
 
-fn static_arguments(folder: &Path) -> Option<[String; 3]> {
+fn static_arguments(folder: &Path) -> Option<[String; 4]> {
     let mut script = "GROUP(".to_owned();
     for archive in ["libc.a", "libm.a", "libgcc.a", "libgcc_eh.a"] {
         let found = Command::new("cc").arg(format!("-print-file-name={archive}")).output().ok()?;
@@ -51,7 +49,14 @@ fn static_arguments(folder: &Path) -> Option<[String; 3]> {
     for name in SHARED_LIBRARIES {
         fs::write(folder.join(format!("lib{name}.so")), format!("{script})")).ok()?;
     }
-    Some([format!("-L{}", folder.to_str()?), "-static".into(), "-no-pie".into()])
+    // Rust refers to this weakly, and without it starts a program in another folder by `fork`.
+    let quick_spawn = "-Wl,-u,posix_spawn_file_actions_addchdir_np";
+    Some([
+        format!("-L{}", folder.to_str()?),
+        "-static".into(),
+        "-no-pie".into(),
+        quick_spawn.into(),
+    ])
 }
 
 /// Whether a small program links with `arguments`, and runs.

@@ -47,7 +47,13 @@ fn check_edits(text: &str, root: &Node, depth: u8, choice: usize) {
     assert_eq!(children(grown_container).len(), count + 1);
     assert_eq!(children(grown_container)[index].to_value(), value);
     let removal = Editor::new(&grown_text, &grown).remove(grown_container, index);
-    assert!(count == 0 || splice(&grown_text, [removal]) == text);
+    // A removal supplies the comma where a value ran straight into the next.
+    let lacks_comma = children(container)
+        .iter()
+        .rev()
+        .skip(1)
+        .any(|child| !text[child.span.end..].starts_with([',', ' ']));
+    assert!(count == 0 || lacks_comma || splice(&grown_text, [removal]) == text);
 
     if index < count {
         let (shrunk, _) = edited(editor.remove(container, index));

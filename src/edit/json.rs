@@ -88,7 +88,12 @@ impl<'a> Editor<'a> {
         let children = children(container);
         let child = &children[index];
         if let Some(next) = children.get(index + 1) {
-            return Splice::new(child.start..next.start, self.comments_in(child.end..next.start));
+            let mut rest = self.comments_in(child.end..next.start);
+            // With a comma missing, as in `[1"a",2]`, the neighbours must not run together.
+            if rest.is_empty() && children[..index].last().is_some_and(|it| it.end == child.start) {
+                rest.push(',');
+            }
+            return Splice::new(child.start..next.start, rest);
         }
         if let Some(previous) = children[..index].last() {
             return Splice::new(
@@ -195,4 +200,23 @@ fn pretty(value: &Value, indent_unit: &str) -> String {
     let mut serializer = Serializer::with_formatter(&mut bytes, formatter);
     value.serialize(&mut serializer).expect("a JSON value can be written to memory");
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::edit::splice;
+
+    #[test]
+    fn a_removal_keeps_comments_and_neighbours_apart() {
+        for (text, index, expected) in [
+            (r#"[1"a",2]"#, 1, "[1,2]"),
+            ("[1, /* a, b */ 2]", 0, "[ /* a, b */ 2]"),
+            ("[1, // why\n 2]", 1, "[1 // why\n ]"),
+            ("[ 1, ]", 0, "[]"),
+        ] {
+            let root = crate::json::parse(text).unwrap().unwrap();
+            assert_eq!(splice(text, [Editor::new(text, &root).remove(&root, index)]), expected);
+        }
+    }
 }
