@@ -24,19 +24,19 @@ use crate::text::Document;
 const MAX_PASSES: usize = 64;
 
 /// Repairs that show Claude Code entries which it has not been reading.
-const EXPOSING: &str = "duplicate-key misplaced-hooks unknown-event unknown-field";
+const EXPOSING: &str = "duplicate-key misplaced-hooks invalid-entry unknown-event unknown-field";
 
 pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
     let mut index = Index::start(host);
-    let (plan, voided) = settle(host, inputs, &mut index, &[])?;
-    if voided.is_empty() {
+    let (plan, harmed) = settle(host, inputs, &mut index, &[])?;
+    if harmed.is_empty() {
         return Ok(plan);
     }
-    let (mut plan, _) = settle(host, inputs, &mut index, &voided)?;
-    for file in voided {
+    let (mut plan, _) = settle(host, inputs, &mut index, &harmed)?;
+    for file in harmed {
         plan.note(format!(
             "some repairs to `{}` wait until its other errors are mended: they would bring a \
-            malformed entry into force, and Claude Code would ignore the whole file",
+            faulty entry into force, which would void the file or do harm when it ran",
             host.display(&file)
         ));
     }
@@ -44,7 +44,7 @@ pub fn plan_repairs(host: &Host, inputs: &Inputs) -> Result<Plan> {
 }
 
 /// Repairs until nothing is left, exposing nothing in the `fragile` files. Also returns the files
-/// that Claude Code accepted before, and would not after.
+/// that end up worse than they were, through a fault that only a repair brought to light.
 fn settle(
     host: &Host,
     inputs: &Inputs,
@@ -52,7 +52,7 @@ fn settle(
     fragile: &[PathBuf],
 ) -> Result<(Plan, Vec<PathBuf>)> {
     let mut plan = Plan::default();
-    let mut rejected_before = None;
+    let mut at_first = None;
     for _ in 0..MAX_PASSES {
         let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
         let set = HookSet::load(host, &inputs);
@@ -63,25 +63,43 @@ fn settle(
         {
             finding.repair.take_if(|_| listed(EXPOSING, finding.rule.name));
         }
-        let before = rejected_before.get_or_insert_with(|| {
+        let before = at_first.get_or_insert_with(|| {
             let woken = waking::woken(&exam, &findings).into_iter();
             woken
                 .filter(|entry| entry.hook.switched_off.is_none())
                 .for_each(|it| plan.note(wakes(&exam, it)));
-            rejected(&set)
+            Health::of(&exam, &findings)
         });
         if !edit_files(&mut plan, &findings)? {
             let mut repairs = findings.iter().flat_map(|finding| &finding.repair);
             repairs.try_for_each(|repair| finish(&mut plan, host, repair))?;
-            return Ok((plan, rejected(&set).difference(before).cloned().collect()));
+            return Ok((plan, Health::of(&exam, &findings).worse_than(before)));
         }
     }
     bail!("the repairs do not settle, so nothing was changed; please make them by hand")
 }
 
-fn rejected(set: &HookSet) -> BTreeSet<PathBuf> {
-    let rejected = set.sources.iter().filter(|source| source.rejection().is_some());
-    rejected.map(|source| source.path.clone()).collect()
+struct Health {
+    rejected: BTreeSet<PathBuf>,
+    hazards: BTreeMap<PathBuf, usize>,
+}
+
+impl Health {
+    fn of(exam: &Exam, findings: &[Finding]) -> Self {
+        let rejected = exam.set.sources.iter().filter(|source| source.rejection().is_some());
+        let rejected = rejected.map(|source| source.path.clone()).collect();
+        Self { rejected, hazards: waking::awake_hazards(exam, findings) }
+    }
+
+    fn worse_than(&self, before: &Self) -> Vec<PathBuf> {
+        let more =
+            self.hazards.iter().filter(|(file, count)| Some(*count) > before.hazards.get(*file));
+        self.rejected
+            .difference(&before.rejected)
+            .chain(more.map(|(file, _)| file))
+            .cloned()
+            .collect()
+    }
 }
 
 fn wakes(exam: &Exam, entry: &Entry) -> String {

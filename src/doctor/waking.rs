@@ -1,5 +1,8 @@
 //! Which dormant hooks the repairs would wake, and keeping asleep those that would do harm.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
 use super::entry::Entry;
 use super::exam::Exam;
 use super::finding::Finding;
@@ -32,6 +35,17 @@ pub(super) fn woken<'e, 'a>(exam: &'e Exam<'a>, findings: &[Finding]) -> Vec<&'e
     let for_now = stopped(exam, findings.iter().filter(|finding| finding.is_fixable()));
     let for_good = stopped(exam, findings.iter().filter(lasts));
     exam.entries.iter().filter(|entry| for_now[entry.index] && !for_good[entry.index]).collect()
+}
+
+/// For each file, how many of the hooks that Claude Code starts from it have a hazard.
+pub(super) fn awake_hazards(exam: &Exam, findings: &[Finding]) -> BTreeMap<PathBuf, usize> {
+    let asleep = stopped(exam, findings.iter().filter(|it| it.rule.is_about_settings()));
+    let hazards: BTreeSet<_> = findings.iter().filter_map(|it| Some(it.hazard?.entry)).collect();
+    let mut counts = BTreeMap::new();
+    for entry in hazards.into_iter().filter(|&entry| !asleep[entry]) {
+        *counts.entry(exam.entries[entry].file.source.path.clone()).or_default() += 1;
+    }
+    counts
 }
 
 /// For each hook that must not wake, leaves the narrowest of its obstacles in place.

@@ -39,7 +39,12 @@ fn is_shared(entry: &Entry) -> bool {
     entry.file.is_shared() || entry.file.source.plugin().is_some()
 }
 
-pub(super) fn is_personal(exam: &Exam, entry: &Entry, launch: &Launch) -> bool {
+/// Whether a launch names another machine's folder, which explains why nothing is there.
+pub(super) fn is_elsewhere(exam: &Exam, entry: &Entry, launch: &Launch) -> bool {
+    is_personal(exam, entry, launch) && !Path::new(&launch.name).starts_with(&exam.host.start)
+}
+
+fn is_personal(exam: &Exam, entry: &Entry, launch: &Launch) -> bool {
     is_shared(entry) && launch.anchor == Anchor::Written && is_one_machines(exam, &launch.name)
 }
 
@@ -65,8 +70,11 @@ fn report(
     launch: Option<&Launch>,
 ) -> Option<Finding> {
     let unit = entry.command()?;
-    let absent =
-        launch.filter(|launch| exam.is_absent(entry, launch) && !unit.trace.probes(launch));
+    let absent = launch.filter(|launch| {
+        is_elsewhere(exam, entry, launch)
+            && exam.is_absent(entry, launch)
+            && !unit.trace.probes(launch)
+    });
     let message = format!("{} is a path on one machine", quoted(path));
     let mut finding = RULE.finding(Severity::error_if(absent.is_some()), unit.place(span), message);
     finding = match absent {

@@ -37,7 +37,7 @@ fn is_missing(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> bool {
         && !is_unknowable()
         && exam.counts_on(entry, run, launch)
         && !exam.may_be_made(run, launch)
-        && !machine_path::is_personal(exam, entry, launch)
+        && !machine_path::is_elsewhere(exam, entry, launch)
 }
 
 fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Finding {

@@ -58,7 +58,7 @@ fn is_missing(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> bool {
     let is_another_rules = || {
         launch.via == Via::Direct && launch.path.as_deref().is_some_and(is_installed)
             || run.is_command() && exam.meant_anchor(entry, launch).is_some()
-            || run.is_command() && machine_path::is_personal(exam, entry, launch)
+            || run.is_command() && machine_path::is_elsewhere(exam, entry, launch)
     };
     // `. file` also searches `PATH`.
     let may_be_elsewhere = launch.via == Via::Source && !launch.name.contains('/');

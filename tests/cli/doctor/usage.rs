@@ -98,6 +98,15 @@ fn a_repair_never_voids_a_file_that_worked() {
 }
 
 #[test]
+fn a_hazard_behind_a_misspelt_field_stays_asleep() {
+    let sandbox = Sandbox::new();
+    let handler = json!({"type": "command", "cmd": "mark --fix ${folder}"});
+    sandbox.write_json(SETTINGS, &json!({"hooks": {"Stop": [{"hooks": [handler]}]}}));
+    doctor(&sandbox, &["--fix", "--yes"]).exits(1).says("do harm when it ran");
+    assert_eq!(sandbox.read_json(SETTINGS)["hooks"]["Stop"][0]["hooks"][0], handler);
+}
+
+#[test]
 fn the_run_bit_is_set_in_git_without_staging_edits() {
     let sandbox = project_with(r#""$CLAUDE_PROJECT_DIR"/a.sh"#);
     sandbox.write("project/a.sh", "#!/bin/sh\n");
