@@ -26,6 +26,7 @@ fn main() {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let var = |name| env::var(name).unwrap_or_default();
     let is_native_glibc = var("TARGET") == var("HOST") && var("TARGET").ends_with("linux-gnu");
     // Whoever sets flags of their own, as a distribution does, decides how to link.
@@ -36,6 +37,7 @@ fn main() {
     // Some distributions package `libc.a` apart. Without it the usual dynamic build is made.
     let folder = PathBuf::from(var("OUT_DIR"));
     if let Some(arguments) = static_arguments(&folder).filter(|found| probe(&folder, found)) {
+        println!("cargo::rustc-cfg=static_glibc");
         arguments.iter().for_each(|each| println!("cargo::rustc-link-arg-bins={each}"));
     }
 }
