@@ -50,7 +50,10 @@ pub fn parse(text: &str) -> Result<Option<Node>, SyntaxFault> {
 
 /// JavaScript accepts half a surrogate pair, such as `\ud800`, and a Rust string cannot hold one.
 /// Each becomes an escape of the same length, so that spans hold.
-fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+pub fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    if !text.contains("\\ud") && !text.contains("\\uD") {
+        return Cow::Borrowed(text);
+    }
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let (mut mended, mut next) = (Cow::Borrowed(text), 0);
     for at in memchr::memchr_iter(b'\\', text.as_bytes()) {

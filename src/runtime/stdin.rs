@@ -3,6 +3,7 @@
 //! A Write's payload holds the whole file, twice, and no template reads it. Passing over it in
 //! one small buffer costs a fraction of keeping and parsing it.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 /// What a pipe holds.
@@ -33,12 +34,12 @@ pub fn read_abridged(mut input: impl Read) -> io::Result<String> {
         }
         scanned = json.len();
     }
-    let mut json = String::from_utf8(json)
+    let json = String::from_utf8(json)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-    if json.contains(r"\ud") {
-        replace_lone_surrogates(&mut json);
-    }
-    Ok(json)
+    Ok(match crate::json::without_lone_surrogates(&json) {
+        Cow::Owned(mended) => mended,
+        Cow::Borrowed(_) => json,
+    })
 }
 
 /// The next quote that opens or closes a string.
@@ -84,24 +85,6 @@ fn drop_middle(json: &mut Vec<u8>, from: usize) {
         && let Some(end) = (json.len() - SEARCHED..json.len()).find(is_between_escapes)
     {
         json.drain(start..end);
-    }
-}
-
-/// JavaScript writes half of a cut emoji as `\ud83d`, which no Rust string can hold.
-fn replace_lone_surrogates(json: &mut String) {
-    let is_half = |json: &str, at: usize, digits: &str| {
-        let code = json.get(at..at + 6).and_then(|escape| escape.strip_prefix(r"\ud"));
-        code.is_some_and(|code| code.starts_with(|digit| digits.contains(digit)))
-    };
-    let mut at = 0;
-    while let Some(offset) = json.get(at..).and_then(|rest| rest.find('\\')) {
-        at += offset;
-        if is_half(json, at, "89ab") && is_half(json, at + 6, "cdefCDEF") {
-            at += 6;
-        } else if is_half(json, at, "89abcdef") {
-            json.replace_range(at..at + 6, r"\ufffd");
-        }
-        at += 2;
     }
 }
 
