@@ -30,7 +30,7 @@ pub enum Loss {
     File,
     /// Every hook of the plugin, in all its files.
     Plugin,
-    /// Claude Code refuses to start. Only managed settings can do this.
+    /// Claude Code refuses to start. Only managed settings and `--settings` can do this.
     Everything,
 }
 

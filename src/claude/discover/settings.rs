@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Finder, entries, is_same_folder};
 use crate::claude::{Loss, Owner, Reason, Source, SourceKind, keys};
+use crate::json::{Kind, Node};
 use crate::platform;
 use crate::scope::Scope;
 
@@ -110,6 +111,14 @@ impl Finder<'_> {
         let loses = if owner == Owner::Managed { Loss::Key } else { Loss::File };
         let mut source = self.json_source(SourceKind::Settings, owner, path);
         source.faults.extend(source.tree.iter().flat_map(|tree| keys::faults(tree, loses)));
+        // Claude Code will not start without a sandbox that it was asked for on the command line.
+        let sandbox = source.tree.as_ref().and_then(|tree| tree.get("sandbox"));
+        let is_malformed = |it: &&Node| !it.is_object() && it.kind != Kind::Null;
+        if let Some(sandbox) = sandbox.filter(is_malformed).filter(|_| source.owner == Owner::Flag)
+        {
+            let faults = source.faults.iter_mut().filter(|fault| fault.span == sandbox.span);
+            faults.for_each(|fault| fault.loses = Loss::Everything);
+        }
         source
     }
 }

@@ -84,16 +84,13 @@ impl Reader<'_> {
         Some(())
     }
 
-    /// Between parentheses, it cannot follow a redirect together with a `;` or `&`.
+    /// Between parentheses, it does not follow a `;` or `&`.
     fn parenthesised(&mut self, script: &Script) -> Option<()> {
         let is_separated = |item: &Item| {
             let after = item.pipeline.last().and_then(|last| self.source.get(last.span.end..));
             item.background || after.is_some_and(|text| text.trim_start().starts_with(';'))
         };
-        let mut redirects = false;
-        script.walk(&mut |command| redirects |= !command.redirects.is_empty());
-        (!redirects || !script.items.iter().any(is_separated)).then_some(())?;
-        self.script(script)
+        if script.items.iter().any(is_separated) { None } else { self.script(script) }
     }
 
     fn command(&mut self, command: &Command) -> Option<()> {
