@@ -17,6 +17,9 @@ enum Form {
 /// Programs or subcommands, their flags, and how the password follows.
 type Usage = (&'static [&'static str], &'static [&'static str], Form);
 
+/// kubectl's flag, whose value is `name=SECRET`.
+const NAMED_VALUE: &str = "--from-literal";
+
 const USAGES: &[Usage] = &[
     (&["mysql", "mysqldump", "mysqladmin", "mariadb", "7z"], &["-p"], Form::Attached),
     (
@@ -28,7 +31,8 @@ const USAGES: &[Usage] = &[
     (&["sqlcmd", "zip", "unzip", "mosquitto_pub"], &["-P"], Form::Argument),
     (&["ldapsearch", "ldapmodify", "add-generic-password"], &["-w"], Form::Argument),
     (&["ssh-keygen"], &["-N"], Form::Argument),
-    (&["secret"], &["--body", "-b"], Form::Argument),
+    (&["keytool"], &["-storepass", "-keypass"], Form::Argument),
+    (&["secret"], &["--body", "-b", NAMED_VALUE], Form::Argument),
     (&["curl"], &["--user", "--proxy-user", "-u", "-su"], Form::Login),
     (&["http", "https", "xh"], &["--auth", "-a"], Form::Login),
     (&["openssl"], &["-passin", "-passout", "-pass"], Form::Login),
@@ -59,8 +63,12 @@ impl Program {
             at = end_of(text, at, |byte| matches!(byte, b' ' | b'='));
         }
         // Later flags may be another program's, as in `sshpass -p x ssh -p 22`.
-        self.0 = None;
+        self.0 = self.0.filter(|_| flag.len() > 2);
         let value = values::literal(text, at)?.range;
+        if *flag == NAMED_VALUE {
+            return values::literal(&text[..value.end], value.start + text[value].find('=')? + 1)
+                .map(|it| it.range);
+        }
         if form != Form::Login {
             return Some(value);
         }
@@ -73,11 +81,17 @@ impl Program {
     }
 }
 
-/// The text that the `echo` at `word` pipes to a program that reads a password.
+/// The text that the `echo` at `word` pipes to a program that reads a password, or that such a flag
+/// at `word` is given with `<<<`.
 pub fn piped_password(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     const READERS: &[&str] =
         &["--password-stdin", "--with-token", "sudo -S", "secret set", "secret put", "chpasswd"];
     const NEARBY: usize = 200;
+    if READERS.contains(&&text[word.clone()]) {
+        let given =
+            text[word.end..].trim_start_matches(' ').strip_prefix("<<<")?.trim_start_matches(' ');
+        return values::literal(text, text.len() - given.len()).map(|value| value.range);
+    }
     let arguments = text[word.start..].strip_prefix("echo ")?;
     let arguments = arguments.strip_prefix("-n ").unwrap_or(arguments);
     let value = values::literal(text, text.len() - arguments.len())?.range;

@@ -69,7 +69,9 @@ pub fn strength(name: &str) -> Option<Strength> {
 pub fn value(text: &str, word: Range<usize>, previous: &str) -> Option<Range<usize>> {
     let name = &text[word.clone()];
     let after = word.end + values::quote_at(text, word.end).map_or(0, str::len);
-    let at = end_of(text, after, |byte| matches!(byte, b' ' | b'\t'));
+    // As in `config["password"] = ...`.
+    let after = after + usize::from(after > word.end && text[after..].starts_with(']'));
+    let at = past_type(text, end_of(text, after, |byte| matches!(byte, b' ' | b'\t')));
     let rest = &text[at..];
     let operators = [":-", ":=", "=>", "=", ":"];
     let (value, evident) = match operators.iter().find(|sign| rest.starts_with(**sign)) {
@@ -77,7 +79,10 @@ pub fn value(text: &str, word: Range<usize>, previous: &str) -> Option<Range<usi
         None if name.starts_with("--") => {
             (strength(name).and_then(|_| flag_value(text, word.end))?, true)
         }
-        None if at > word.end && after == word.end => return spoken(text, name, previous, at),
+        None if at > word.end && after == word.end => {
+            let previous = if is_git_setting(text, word.start) { "set" } else { previous };
+            return spoken(text, name, previous, at);
+        }
         None => return None,
     };
     let content = &text[value.range.clone()];
@@ -90,12 +95,26 @@ pub fn value(text: &str, word: Range<usize>, previous: &str) -> Option<Range<usi
     (certain || values::looks_generated(content)).then_some(value.range)
 }
 
+/// Where the `=` is in `: Type = "..."`, or else `at`.
+fn past_type(text: &str, at: usize) -> usize {
+    const LONGEST_TYPE: usize = 48;
+    if !text[at..].starts_with(':') {
+        return at;
+    }
+    let nearby = &text[..text.floor_char_boundary(at + LONGEST_TYPE)];
+    let end = end_of(nearby, at + 1, |byte| {
+        byte.is_ascii_alphanumeric() || b" _&<>[]|.'".contains(&byte)
+    });
+    let assigns_text = text[end..].starts_with("= ") && values::quote_at(text, end + 2).is_some();
+    if assigns_text { end } else { at }
+}
+
 /// The value after `sign`, and whether this is plainly an assignment, not prose or code.
 fn assigned(text: &str, name: Range<usize>, sign: Range<usize>) -> Option<(Value, bool)> {
     strength(&text[name.clone()])?;
     let at = end_of(text, sign.end, |byte| matches!(byte, b' ' | b'\t'));
     let is_shell = sign.start == name.end && matches!(&text[sign.clone()], "=" | ":-");
-    if is_shell && at > sign.end {
+    if is_shell && (at > sign.end || values::closes_a_quote(text, at)) {
         return None;
     }
     let value = values::literal(text, at)?;
@@ -106,6 +125,16 @@ fn assigned(text: &str, name: Range<usize>, sign: Range<usize>) -> Option<(Value
     let is_cookie = text[name].eq_ignore_ascii_case("cookie");
     let evident = is_shell || value.quoted || (opens_line && (ends_line || is_cookie));
     Some((value, evident))
+}
+
+/// Whether the word at `start` ends a dotted name, as in `git config --global github.token`.
+fn is_git_setting(text: &str, start: usize) -> bool {
+    let before = &text[text.ceil_char_boundary(start.saturating_sub(LONGEST_NAME))..start];
+    before.ends_with('.')
+        && before
+            .rsplit(['\n', ';', '&', '|'])
+            .next()
+            .is_some_and(|command| command.contains("git config "))
 }
 
 /// The argument after the flag that ends at `at`, in a command or in a JSON list.
@@ -126,15 +155,17 @@ fn spoken(text: &str, name: &str, previous: &str, at: usize) -> Option<Range<usi
     let is_set = (is_one_of(previous, &["set", "setx", "setenv", "env"])
         || name.starts_with("_auth"))
         && strength(name) == Some(Strength::Certain);
+    let is_login = previous == "cargo" && name == "login";
     let is_told = name == "is" && strength(previous).is_some();
     let is_bearer = name.eq_ignore_ascii_case("bearer");
-    if !(is_sql || is_set || is_told || is_bearer || ends_with_one_of(name, PASSWORDS)) {
+    if !(is_sql || is_set || is_login || is_told || is_bearer || ends_with_one_of(name, PASSWORDS))
+    {
         return None;
     }
     let value = values::literal(text, at)?;
     let content = &text[value.range.clone()];
     let evident = (is_sql && value.quoted)
-        || (is_set && !content.starts_with('-'))
+        || ((is_set || is_login) && !content.starts_with('-'))
         || (is_bearer && content.len() >= 16);
     (evident || values::looks_generated(content)).then_some(value.range)
 }

@@ -56,6 +56,15 @@ pub fn quote_at(text: &str, at: usize) -> Option<&'static str> {
     ["\"", "'", "\\\""].into_iter().find(|quote| rest.starts_with(quote))
 }
 
+/// Whether the quote at `at` ends a string, as in `grep "token=" file`, rather than starting one.
+pub fn closes_a_quote(text: &str, at: usize) -> bool {
+    let Some(quote) = quote_at(text, at) else { return false };
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST_BARE))..at];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    text[at + quote.len()..].starts_with([' ', ';', '|', ')', ','])
+        && line.matches(quote).count() % 2 == 1
+}
+
 /// Whether `text` starts with something that only says where a secret is kept.
 pub fn is_reference(text: &str) -> bool {
     if REFERENCES.iter().any(|opener| text.starts_with(opener)) {

@@ -14,6 +14,10 @@ const LAUNCHERS: &str = "cargo go npm pnpm yarn bun deno node make just task mvn
     gradlew dotnet mix swift zig bazel composer php rake rails sbt flutter dart stack cabal lein \
     turbo nx ng playwright cypress hatch python python3 sh bash meson ninja";
 
+/// What a launcher does to a runner or a test file, short of running it.
+const NOT_RUNS: &str = "add i install require remove uninstall pip py_compile compileall ruff black mypy \
+    fmt clippy check vet eslint prettier tsc";
+
 pub fn is_source(file: &Path) -> bool {
     file.extension().and_then(|extension| extension.to_str()).is_some_and(|it| listed(SOURCE, it))
 }
@@ -25,11 +29,11 @@ pub fn runs_tests(command: &str) -> bool {
 fn is_test_run(invocation: &Invocation) -> bool {
     let program = invocation.program();
     let arguments = invocation.words.get(1..).unwrap_or_default();
-    let installs = arguments.first().is_some_and(|first| listed("add i install require", first));
+    let is_no_run = arguments.iter().take(3).any(|word| listed(NOT_RUNS, word));
     // A bare `test` is the shell's own.
     (names_tests(program) && invocation.words[0] != "test")
         || (listed(LAUNCHERS, program)
-            && !installs
+            && !is_no_run
             && arguments.iter().any(|word| {
                 names_tests(program_name(word))
                     || (word == "t" && listed("npm pnpm cargo", program))

@@ -40,8 +40,11 @@ fn kept(key: &str, value: &Value, room: &mut usize) -> Value {
         Value::Object(fields) => fields
             .iter()
             .filter(|(key, _)| !CONTENTS.contains(&key.as_str()))
-            .map_while(|(key, value)| {
-                (*room > 0).then(|| (redact::excerpt(key, TEXT_BYTES), kept(key, value, room)))
+            .map_while(|(key, inner)| {
+                // In `{"name": "Authorization", "value": ...}` the name is beside the value.
+                let beside = value["name"].as_str().or(value["key"].as_str());
+                let name = beside.filter(|_| key == "value").unwrap_or(key);
+                (*room > 0).then(|| (redact::excerpt(key, TEXT_BYTES), kept(name, inner, room)))
             })
             .collect(),
     }
@@ -66,13 +69,16 @@ fn without_file_text(command: &str) -> Cow<'_, str> {
     kept.into()
 }
 
-/// The tag in `cat > file <<TAG` or `tee file <<TAG`. A line is enough, and works where the whole
-/// command would not parse.
+/// The tag in `cat > file <<TAG`, `tee file <<TAG` or `git apply <<TAG`. A line is enough, and works
+/// where the whole command would not parse.
 fn file_heredoc_tag(line: &str) -> Option<&str> {
     let (_, after) = line.split_once("<<")?;
     let tag = after.trim_start_matches(['-', ' ', '\'', '"', '\\']);
     let tag = tag.split(|c: char| c.is_whitespace() || "'\"<>|;&)".contains(c)).next()?;
-    let runs =
-        |program| line.split([' ', '\t', ';', '&', '|', '(', '<', '>']).any(|word| word == program);
-    (!tag.is_empty() && (runs("tee") || (runs("cat") && line.contains('>')))).then_some(tag)
+    let runs = |program| {
+        line.split([' ', '\t', ';', '&', '|', '(', '<', '>', '\'', '"']).any(|word| word == program)
+    };
+    (!tag.is_empty()
+        && (["tee", "patch", "apply"].into_iter().any(runs) || (runs("cat") && line.contains('>'))))
+    .then_some(tag)
 }

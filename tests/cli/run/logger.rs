@@ -47,6 +47,10 @@ fn keeps_no_file_contents() {
         (&json!({"file_path": "/a.txt"}), &json!(3))
     );
 
+    for line in ["git apply <<E", "sh -c 'cat > a <<E"] {
+        let record = logged(&command("PostToolUse", &format!("{line}\ncontents\nE")));
+        assert_eq!(record["input"]["command"], format!("{line}\n…\nE"));
+    }
     let heredocs = "cat > a.txt <<'END'\ncontents\nEND\npsql <<SQL\nselect 1;\nSQL";
     let kept = "cat > a.txt <<'END'\n…\nEND\npsql <<SQL\nselect 1;\nSQL";
     assert_eq!(logged(&command("PostToolUse", heredocs))["input"]["command"], kept);
@@ -57,12 +61,14 @@ fn masks_secrets_and_cuts_long_values() {
     let input = json!({
         "command": format!("{} {TOKEN}", "é".repeat(995)),
         "headers": {"Authorization": "opensesame"},
+        "pair": {"name": "X-Api-Key", "value": "opensesame"},
         "note": "x".repeat(9000),
         "many": vec![1; 9000],
     });
     let record = logged(&call("PostToolUse", "mcp__api__send", input));
     assert!(record["input"]["command"].as_str().unwrap().ends_with("é ***"));
     assert_eq!(record["input"]["headers"], json!({"Authorization": "***"}));
+    assert_eq!(record["input"]["pair"]["value"], "***");
     assert_eq!(record["input"]["note"], "x".repeat(500) + "…");
     assert!(record.to_string().len() < 4000);
 }

@@ -94,6 +94,8 @@ fn knows_a_test_run() {
         "echo cargo test",
         "test -f a",
         "npm install jest",
+        "python3 -m pip install pytest",
+        "python3 -m py_compile tests/test_a.py",
         "cat tests/a.py",
         "cargo check --tests",
     ] {
