@@ -4,6 +4,7 @@ use super::file::File;
 use super::finding::{Repair, quoted};
 use crate::claude::tool;
 use crate::json::Node;
+use crate::shell;
 use crate::shell::listed;
 use crate::text::{nearest, series};
 
@@ -128,7 +129,11 @@ pub(super) fn command_globs(regex: &str) -> Option<Vec<String>> {
         (!body.contains(['|', '&', ';', '>']))
             .then(|| format!("{start}{body}{end}").replace("**", "*"))
     };
-    choices(regex, '(', ')', '|')?.iter().map(glob).collect()
+    let globs: Vec<_> = choices(regex, '(', ')', '|')?.iter().map(glob).collect::<Option<_>>()?;
+    // In `curl * | sh` the bar is a pipe, and `*sh*` alone would also take `git push`.
+    let is_piped_to =
+        |glob: &String| glob.starts_with("* ") || shell::is_shell(glob.trim_matches(['*', ' ']));
+    (!globs.iter().skip(1).any(is_piped_to)).then_some(globs)
 }
 
 /// The `if` patterns for a glob with braces, or for a simple regex such as `\.tsx?$`.
@@ -136,7 +141,9 @@ pub(super) fn file_globs(pattern: &str) -> Option<Vec<String>> {
     if !pattern.contains(['\\', '$', '^', '(']) {
         let globs: Option<Vec<_>> =
             pattern.split('|').map(|it| choices(it, '{', '}', ',')).collect();
-        return Some(globs?.concat().iter().map(|glob| glob.trim().to_owned()).collect());
+        let globs: Vec<_> = globs?.concat().iter().map(|glob| glob.trim().to_owned()).collect();
+        // `if` has no exclusions, and takes a leading slash for the project where the root may be meant.
+        return (!globs.iter().any(|glob| glob.starts_with(['!', '/']))).then_some(globs);
     }
     let glob = |choice: &String| {
         let body = regex_as_glob(choice.strip_suffix('$')?)?;

@@ -96,7 +96,7 @@ fn in_wrong_file(exam: &Exam, file: &File) -> Option<Finding> {
                 .help("move them under `hooks` in `.claude/settings.json`"),
         ),
         Reason::StartsElsewhere(folder) => {
-            let folder = exam.set.route_to(folder);
+            let folder = exam.host.route_to(folder);
             let help = match file.source.kind {
                 SourceKind::Stray => {
                     "for every project, move them to `~/.claude/settings.json`".into()

@@ -52,6 +52,19 @@ impl<'a> Walker<'a> {
             return self.call(&name, flow);
         }
         match name.as_str() {
+            "printf" if self.text_of(arguments).starts_with("-v ") => {
+                self.declare(&arguments[1..2.min(arguments.len())], flow)
+            }
+            // Whatever fails afterwards ends in this exit.
+            "trap" if self.text_of(arguments).contains("exit 2") => {
+                let (span, message) = (command.span.clone(), self.text_of(arguments));
+                self.trace.exits.push(Exit {
+                    span,
+                    code: Some(2),
+                    condition: Condition::Other,
+                    message,
+                });
+            }
             "echo" | "printf" => self.print(command.span.clone(), self.text_of(arguments), flow),
             "cat" if arguments.is_empty() => {
                 for heredoc in command.redirects.iter().filter(|redirect| redirect.is_text()) {

@@ -39,6 +39,20 @@ pub(super) fn trace(text: &str, language: Language) -> Trace {
     for (_, end) in occurrences(&skeleton, ENVIRONMENT) {
         note_variable(&mut trace, end);
     }
+    for start in destructured(&skeleton) {
+        let rest =
+            skeleton[start..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let span = start..skeleton.len() - rest.len();
+        let has_default = rest.trim_start().starts_with('=');
+        trace.reads.push(Read {
+            name: skeleton[span.clone()].to_owned(),
+            span,
+            quote: Quote::Double,
+            usage: Usage::Presence,
+            default: if has_default { Substitute::Computed } else { Substitute::None },
+            is_placeholder: false,
+        });
+    }
     for (start, end) in exits(&skeleton, language) {
         trace.exits.push(exit(&trace.bare_text, &skeleton, start, end, condition(start)));
     }
@@ -59,6 +73,20 @@ pub(super) fn trace(text: &str, language: Language) -> Trace {
         trace.prints.push(Print { span, text, output, condition: condition(start) });
     }
     trace
+}
+
+/// Where each name starts in `const { A, B } = process.env`.
+fn destructured(code: &str) -> impl Iterator<Item = usize> {
+    let lists = code.match_indices("process.env").filter_map(|(at, mark)| {
+        let is_whole = !code[at + mark.len()..].starts_with(['.', '[']);
+        let before = code[..at].trim_end().strip_suffix('=').filter(|_| is_whole)?;
+        let inside = before.trim_end().strip_suffix('}')?;
+        Some(inside.rfind('{')?..inside.len())
+    });
+    lists.flat_map(move |list| {
+        let separators = code[list.clone()].match_indices(['{', ',']);
+        separators.map(move |(at, _)| code.len() - code[list.start + at + 1..].trim_start().len())
+    })
 }
 
 /// Where each of `marks` starts and ends, in order, when it is not the tail of a longer name.

@@ -40,6 +40,11 @@ impl<'a> Walker<'a> {
             _ => Substitute::None,
         };
         self.trace.adapts_to_machine |= listed("OSTYPE OS CLAUDE_CODE_REMOTE", name);
+        let after_name = self.source[part.span.clone()].split_once(name.as_str());
+        if after_name.is_some_and(|(_, rest)| rest.starts_with(":=") || rest.starts_with('=')) {
+            self.read(operand, Usage::Presence, Flow { fallback: Fallback::Alternative, ..flow });
+            return self.assign(name, self.variable(name), flow);
+        }
         let is_parameter = name.starts_with(|c: char| c.is_ascii_digit());
         // Until it is given a value here, `name=$name` reads what came from outside.
         let is_inherited = !self.variables.contains_key(name);

@@ -27,6 +27,13 @@ pub(super) fn splices(exam: &Exam, entry: &Entry, reads: &[&Read]) -> Option<Vec
         let name = match names::meaning(&read.name)? {
             Meaning::Folder(variable) => entry.environment.is_set(variable).then_some(variable)?,
             Meaning::Field(field) => {
+                // An anchored pattern expects the bare command, and would never match the JSON.
+                if field == "tool_input"
+                    && ["\"^", "'^"].iter().any(|it| unit.text.contains(it))
+                    && !unit.text.contains("jq ")
+                {
+                    return None;
+                }
                 let is_vital = super::reaches_a_program(unit, read);
                 match wanted.iter_mut().find(|other| other.field == field) {
                     Some(other) => other.is_vital |= is_vital,
