@@ -56,6 +56,9 @@ impl Host {
 
     /// A path from the start folder as one shell word, for a command to paste.
     pub fn route_to(&self, path: &Path) -> String {
+        if path == self.home {
+            return "~".to_owned();
+        }
         let shared = self
             .start
             .ancestors()

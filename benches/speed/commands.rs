@@ -7,10 +7,9 @@ use crate::{peer, table};
 
 const SCALES: [usize; 3] = [1, 10, 100];
 
-/// The counts of `log --stats`: by tool, file and day.
-const JQ_STATS: &str = r#"jq -n 'reduce inputs as $call ({};
-    .tools[$call.tool] += 1 | .files[$call.input.file_path // ""] += 1 | .days[$call.time[:10]] += 1
-)' .claude/logs/hookman/*.jsonl"#;
+/// The counts of `log --stats`: by tool, file and day. Counting in jq itself is several times slower.
+const JQ_STATS: &str = r#"jq -r '.tool, .input.file_path // empty, .time[:10]' .claude/logs/hookman/*.jsonl |
+    awk '{ count[$0]++ } END { for (key in count) print count[key], key }'"#;
 
 pub fn beside_agnix() {
     let Some(agnix) = peer("agnix") else { return };

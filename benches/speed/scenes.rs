@@ -73,7 +73,7 @@ pub fn grow(sandbox: &Sandbox) {
             jiff::Timestamp::now() - jiff::SignedDuration::from_hours(24 * days_ago)
         );
         let file =
-            File::create(project.join(format!(".claude/logs/hookman/{}.jsonl", &time[..10])));
+            File::create(project.join(format!(".claude/logs/hookman/calls-{}.jsonl", &time[..10])));
         let (mut file, mut size) = (BufWriter::new(file.unwrap()), 0);
         for number in 0.. {
             let (tool, input) = match number % 3 {

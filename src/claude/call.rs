@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::filter::without_dots;
 use super::{Event, Subject, tool};
+use crate::paths::without_dots;
 
 #[derive(Debug, Clone)]
 pub struct Call {

@@ -1,6 +1,6 @@
 //! Why a hook does not run, in words that a newcomer can act on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::verdict::is_permission_rule;
 use super::{Filter, Hook, HookSet, Loss, Matcher, Source, SourceKind, Subject, Switch, tool};
@@ -81,7 +81,7 @@ impl HookSet {
         match reason {
             Reason::Disabled => format!("disabled: `hookman enable {}` brings it back", hook.id),
             Reason::StartsElsewhere(folder) => {
-                let folder = self.route_to(folder);
+                let folder = self.host.route_to(folder);
                 format!(
                     "not read from this folder, only when Claude Code starts in `{folder}`: \
                      see `hookman -C {folder} list`"
@@ -131,15 +131,6 @@ impl HookSet {
     /// `file:line`.
     pub fn place(&self, source: &Source, span: &Span) -> String {
         format!("{}:{}", self.host.display(&source.path), source.line(span))
-    }
-
-    /// A folder as it would be typed from the start folder.
-    pub fn route_to(&self, folder: &Path) -> String {
-        match self.host.start.strip_prefix(folder) {
-            _ if folder == self.host.home => "~".to_owned(),
-            Ok(below) => vec![".."; below.components().count()].join("/"),
-            Err(_) => crate::shell::quote(&folder.to_string_lossy()).into_owned(),
-        }
     }
 
     fn explain_fault(&self, hook: &Hook, source: usize, fault: usize) -> String {

@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::{Map, json};
 
 use super::change::{self, Consent};
-use super::{installed, style, vet};
+use super::{installed, style, vet, view};
 use crate::catalog::Template;
-use crate::claude::{EVENTS, Event, VERIFIED_RELEASE};
 use crate::edit::Plan;
 use crate::host::Host;
 use crate::install::{self, Entry, Target};
 use crate::scope::Scope;
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,16 +68,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
             |_| Ok(()),
         );
     };
-    match (Event::named(event), Event::nearest(event)) {
-        (Some(_), _) => {}
-        (None, Some(meant)) => bail!("`{event}` is not an event; did you mean `{}`?", meant.name),
-        (None, None) => {
-            let events = text::series(EVENTS.iter().map(|event| event.name));
-            bail!(
-                "`{event}` is not an event in Claude Code {VERIFIED_RELEASE}, which has {events}"
-            );
-        }
-    }
+    view::call::parse_event(event)?;
     let target = Target::new(host, args.scope);
     installed::announce(&target);
     let (command, scripts) = install::portable_command(&target, &args.command)?;

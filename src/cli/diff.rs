@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, paint};
+use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, inert, paint};
 use crate::edit::{Action, Plan, Step};
 use crate::host::Host;
 use crate::redact;
@@ -21,7 +21,12 @@ pub fn write(out: &mut impl Write, host: &Host, plan: &Plan) -> io::Result<()> {
         if given != step.path {
             what += &format!(", through a link to {}", host.display(&step.path));
         }
-        writeln!(out, "{} {}", paint(BOLD, host.display(given)), paint(DIM, format!("({what})")))?;
+        writeln!(
+            out,
+            "{} {}",
+            paint(BOLD, inert(&host.display(given))),
+            paint(DIM, inert(&format!("({what})")))
+        )?;
         if let Action::Content { before, after, .. } = &step.action {
             write_lines(out, &decoded(before.as_deref()), &decoded(after.as_deref()))?;
         }
@@ -65,7 +70,11 @@ fn write_lines(out: &mut impl Write, before: &str, after: &str) -> io::Result<()
                 ChangeTag::Equal => DIM,
             };
             let line = change.value().trim_end_matches(['\r', '\n']).replace('\t', "    ");
-            writeln!(out, "{}", paint(style, format!("{}{}", change.tag(), printable(&line))))?;
+            writeln!(
+                out,
+                "{}",
+                paint(style, inert(&format!("{}{}", change.tag(), printable(&line))))
+            )?;
         }
     }
     Ok(())

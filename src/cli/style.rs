@@ -49,6 +49,15 @@ pub fn shown(text: &str) -> String {
     printable(&redact::mask(text)).into_owned()
 }
 
+/// A line that a CI runner will not take for a command.
+pub fn inert(text: &str) -> String {
+    let text = text.replace("##[", "#＃[").replace("##vso[", "#＃vso[");
+    match text.trim_start().strip_prefix("::") {
+        Some(rest) => format!("∷{rest}"),
+        None => text,
+    }
+}
+
 /// Wraps prose after a `lead` such as a bullet, keeping paths and commands in one piece.
 pub fn wrap(lead: &str, prose: &str) -> String {
     let hang = " ".repeat(textwrap::core::display_width(lead));
@@ -66,8 +75,9 @@ pub fn wrap(lead: &str, prose: &str) -> String {
 pub fn remark(style: Style, label: &str, prose: &str) {
     let lead = format!("{} ", paint(style.bold(), format!("{label}:")));
     let lines: Vec<_> = prose.lines().map(shown).collect();
+    let lines: Vec<_> = wrap(&lead, &lines.join("\n")).lines().map(inert).collect();
     // With standard error closed there is nobody left to tell.
-    writeln!(anstream::stderr(), "{}", wrap(&lead, &lines.join("\n"))).ok();
+    writeln!(anstream::stderr(), "{}", lines.join("\n")).ok();
 }
 
 pub fn report_failure(error: &anyhow::Error) -> ExitCode {

@@ -3,13 +3,14 @@
 //! Removing what was inserted gives back the text it was inserted into.
 
 use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
-use serde::Serialize;
 use serde_json::Value;
-use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::Splice;
 use crate::json::{Member, Node};
 use crate::text::{self, Span};
+
+/// The longest list that fits in 80 columns behind a key two levels down.
+const SHORT_LIST: usize = 61;
 
 /// What to insert.
 #[derive(Debug, Clone, Copy)]
@@ -194,12 +195,26 @@ fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+/// Laid out as Prettier would leave it, since projects check their JSON with that.
 fn pretty(value: &Value, indent_unit: &str) -> String {
-    let mut bytes = Vec::new();
-    let formatter = PrettyFormatter::with_indent(indent_unit.as_bytes());
-    let mut serializer = Serializer::with_formatter(&mut bytes, formatter);
-    value.serialize(&mut serializer).expect("a JSON value can be written to memory");
-    String::from_utf8_lossy(&bytes).into_owned()
+    let (open, children, close): (_, Vec<_>, _) = match value {
+        Value::Array(items) => {
+            ('[', items.iter().map(|item| pretty(item, indent_unit)).collect(), ']')
+        }
+        Value::Object(members) => {
+            let member = |(key, value): (&String, _)| {
+                format!("{}: {}", Value::from(&**key), pretty(value, indent_unit))
+            };
+            ('{', members.iter().map(member).collect(), '}')
+        }
+        _ => return value.to_string(),
+    };
+    let line = children.join(", ");
+    if children.is_empty() || value.is_array() && line.len() <= SHORT_LIST && !line.contains('\n') {
+        return format!("{open}{line}{close}");
+    }
+    let inside = format!("\n{}", children.join(",\n")).replace('\n', &format!("\n{indent_unit}"));
+    format!("{open}{inside}\n{close}")
 }
 
 #[cfg(test)]

@@ -48,10 +48,8 @@ pub fn park(
         disabled.remove(Place { handler: Some(sibling), ..copy });
     }
     if disabled.group(copy).is_object() {
-        let note = serde_json::to_string(&note)?;
-        disabled.edit(|editor, file| {
-            editor.insert_member(file.group(copy), LAST, NOTE_KEY, Fragment::Verbatim(&note))
-        });
+        let note = serde_json::to_value(note)?;
+        disabled.edit(|editor, file| editor.insert_member(file.group(copy), LAST, NOTE_KEY, &note));
     }
     Ok(())
 }

@@ -1,11 +1,12 @@
 //! Script paths in a hook's command: finding them, and spelling them for a scope.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Entry, Target};
 use crate::edit::{Splice, splice};
+use crate::paths::without_dots;
 use crate::scope::Scope;
 use crate::shell::{self, Kind, PartKind, Word};
 use crate::text::Span;
@@ -145,7 +146,9 @@ fn scripts_in(target: &Target, command: &str, folder: &Path) -> Vec<PathWord> {
         let is_run = word.is_program && word.path.components().count() > 1
             || !word.is_program && word.follows_shell
             || has_script_ending(&word.path);
-        is_run && (word.path.is_absolute() || !changes_folder) && folder.join(&word.path).is_file()
+        is_run
+            && (word.path.is_absolute() || !changes_folder)
+            && without_dots(&folder.join(&word.path)).is_file()
     });
     for word in &mut words {
         word.path = without_dots(&folder.join(&word.path));
@@ -193,17 +196,4 @@ fn evaluate(target: &Target, word: &Word) -> Option<PathBuf> {
         }
     }
     Some(path.into())
-}
-
-/// Links are left alone: the user may repoint one.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir && !plain.is_symlink() {
-            plain.pop();
-        } else {
-            plain.push(component);
-        }
-    }
-    plain
 }

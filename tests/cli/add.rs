@@ -111,7 +111,7 @@ fn what_would_not_work_is_refused() {
     for (words, message) in [
         ("add gaurd", "did you mean `guard`?"),
         ("add --event pretooluse -- true", "did you mean `PreToolUse`?"),
-        ("add --event PreCommit -- true", "which has Setup, SessionStart"),
+        ("add --event PreCommit -- true", "It has Setup, SessionStart"),
         ("add --event Stop -- ", "is empty"),
         ("add --event Stop -- ./absent.sh", "missing-script"),
         ("add --event PreToolUse --matcher bash -- true", "dead-matcher"),
@@ -142,7 +142,7 @@ fn commands_are_proposed_from_the_project_beside_its_options() {
     sandbox.agree("add gate").exits(0).says("a guess from this project's files");
     let options = sandbox.read("project/.claude/hookman.json");
     assert!(
-        ["// ours", "// why", "cargo test"].iter().all(|kept| options.contains(kept)),
+        ["// ours", "// why", "\"commands\": [\"cargo"].iter().all(|kept| options.contains(kept)),
         "{options}"
     );
     sandbox.agree("remove gate").exits(0);

@@ -241,8 +241,11 @@ fn switched_off_hooks_are_no_success() {
 #[test]
 fn secrets_and_escapes_stay_out_of_the_diff() {
     let sandbox = Sandbox::new();
-    sandbox.write(PROJECT, "{\"env\": {\"API_KEY\": \"hunter2hunter2\", \"A\": \"\u{9b}2J\"}}");
-    sandbox.agree("init").exits(0).says("API_KEY").omits("hunter2").omits("\u{9b}");
+    sandbox.write(
+        PROJECT,
+        "{\"env\": {\"API_KEY\": \"hunter2hunter2\", \"A\": \"\u{9b}2J ##[error]\"}}",
+    );
+    sandbox.agree("init").exits(0).says("API_KEY").omits("hunter2").omits("##[").omits("\u{9b}");
 }
 
 #[test]

@@ -104,6 +104,9 @@ fn filters() {
         (&["--file", "main.rs"], "ad"),
         (&["--file", "src"], "ad"),
         (&["--file", "*.rs", "--tool", "Edit"], "a"),
+        (&["--file", "./src/*.rs"], "ad"),
+        (&["--file", "docs/../src/main.rs"], "ad"),
+        (&["--tool", "gr*"], "b"),
         (&["--file", "ain.rs"], ""),
     ];
     for (flags, expected) in cases {

@@ -12,7 +12,7 @@ const BROKEN: &str = r#"{
   "permissions": { "deny": ["Bash(curl *)"] },
   "hooks": {
     "PreToolUse": [
-      { "matcher": "Bash", "command": "sh ~/checks/no-push.sh" }
+      { "matcher": "Bash", "command": "grep -qv sudo || exit 2" }
     ]
   }
 }
@@ -34,10 +34,6 @@ fn example() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(PROJECT, BROKEN);
     sandbox.write(USER, WORKING);
-    sandbox.write(
-        "home/checks/no-push.sh",
-        "grep -q 'git push' || exit 0\necho 'Ask first.' >&2\nexit 2\n",
-    );
     let trusted =
         serde_json::json!({ "projects": { "@ROOT@/project": { "hasTrustDialogAccepted": true } } });
     sandbox.write_json("home/.claude.json", &trusted);

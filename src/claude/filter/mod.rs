@@ -6,8 +6,6 @@ mod path;
 
 use std::cell::OnceCell;
 
-pub(super) use path::without_dots;
-
 use super::{Call, Reason, tool};
 use crate::host::Host;
 

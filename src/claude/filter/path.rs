@@ -1,11 +1,12 @@
 //! `Edit(src/**)` against the file of a call.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use globset::GlobBuilder;
 
 use super::wildcard_matches;
 use crate::host::Host;
+use crate::paths::without_dots;
 
 pub(super) fn matches(pattern: &str, file: &Path, host: &Host) -> bool {
     let (base, rule) = if pattern.starts_with("//") {
@@ -35,16 +36,5 @@ fn gitignore_matches(rule: &str, file: &Path) -> bool {
         let glob = glob.compile_matcher();
         let mut paths = file.ancestors().skip(usize::from(folders_only));
         paths.any(|path| !path.as_os_str().is_empty() && glob.is_match(path))
-    })
-}
-
-/// Resolves `.` and `..` by spelling alone, as Claude Code does.
-pub fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut plain, component| {
-        match component {
-            Component::ParentDir => drop(plain.pop()),
-            _ => plain.push(component),
-        }
-        plain
     })
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::cli::style::shown;
-use crate::cli::view::{inert, write_json};
+use crate::cli::style::{inert, shown};
+use crate::cli::view::write_json;
 use crate::doctor::{Finding, Rule, Severity};
 use crate::git::Repository;
 use crate::host::Host;

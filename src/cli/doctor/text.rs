@@ -6,8 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use super::excerpt::{Excerpt, Excerpts};
-use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
-use crate::cli::view::inert;
+use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint, shown};
 use crate::doctor::{Finding, RULES, Report, Rule, Severity};
 use crate::host::Host;
 use crate::text::{count, series};

@@ -8,9 +8,8 @@ use super::{Listing, Row};
 use crate::claude::{
     EVENTS, Fault, FaultKind, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject,
 };
-use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
+use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint, shown};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
-use crate::cli::view::inert;
 use crate::host::Host;
 use crate::text::count;
 

@@ -1,5 +1,6 @@
 //! `hookman log`: what the logger, stop-summary and prompt-log recorded.
 
+mod file;
 mod query;
 mod stats;
 mod table;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
-use globset::{Glob, GlobMatcher};
+use anyhow::Result;
 use jiff::tz::Offset;
 
 use super::Args;
+use super::file::FileFilter;
 use crate::audit::{self, Call, Day, Folder, Kind, Line, Outcome, Prompt, Turn};
 use crate::git::Repository;
 use crate::host::Host;
@@ -26,13 +26,6 @@ pub struct Query<'a> {
     file: Option<FileFilter>,
     /// How many lines so far were no records.
     pub damaged: AtomicUsize,
-}
-
-struct FileFilter {
-    written: PathBuf,
-    /// The same from the start folder, in the main checkout.
-    full: PathBuf,
-    glob: Option<GlobMatcher>,
 }
 
 impl<'a> Query<'a> {
@@ -117,7 +110,9 @@ impl<'a> Query<'a> {
             || (*failed && call.outcome.is_failure())
             || (*stopped && call.outcome.is_stop());
         let is_tool = |name: &String| match name.strip_suffix('*') {
-            Some(start) => call.tool.starts_with(start),
+            Some(start) => {
+                call.tool.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+            }
             None => call.tool.eq_ignore_ascii_case(name),
         };
         // The guard's question is no call of its own if the user then let the call run.
@@ -129,41 +124,6 @@ impl<'a> Query<'a> {
             && (tools.is_empty() || tools.iter().any(is_tool))
             && self.file.as_ref().is_none_or(|filter| filter.concerns(call))
             && !(call.outcome == Outcome::Asked && was_approved())
-    }
-}
-
-impl FileFilter {
-    fn new(written: &str, start: &Path) -> Result<Self> {
-        let full = start.join(written);
-        // Brackets are common in file names, so they alone make no pattern.
-        let glob = written.contains(['*', '?']).then(|| Glob::new(written)).transpose();
-        Ok(Self {
-            written: written.trim_start_matches("./").into(),
-            full: dunce::canonicalize(&full).unwrap_or(full),
-            glob: glob.context("`--file` is not a valid glob")?.map(|glob| glob.compile_matcher()),
-        })
-    }
-
-    fn concerns(&self, call: &Call) -> bool {
-        let mut words = call
-            .input
-            .command()
-            .unwrap_or_default()
-            .split(|c: char| c.is_whitespace() || "'\"<>|;&()=".contains(c));
-        call.file().is_some_and(|file| self.matches(&call.project, file))
-            || words.any(|word| {
-                !word.is_empty()
-                    && self
-                        .matches(if call.cwd.is_empty() { &call.project } else { &call.cwd }, word)
-            })
-    }
-
-    fn matches(&self, folder: &str, file: &str) -> bool {
-        if let Some(glob) = &self.glob {
-            return glob.is_match(file);
-        }
-        let file = Path::new(folder).join(file);
-        file.starts_with(&self.full) || file.ends_with(&self.written)
     }
 }
 

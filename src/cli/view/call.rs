@@ -37,7 +37,7 @@ pub struct Args {
     subject: Option<String>,
 }
 
-fn parse_event(name: &str) -> Result<&'static Event> {
+pub fn parse_event(name: &str) -> Result<&'static Event> {
     Event::named(name).with_context(|| {
         let unknown = FaultKind::UnknownEvent(name.to_owned());
         match Event::nearest(name) {

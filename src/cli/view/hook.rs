@@ -7,8 +7,9 @@ use anstyle::Style;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{inert, masked, masked_value};
+use super::{masked, masked_value};
 use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
+use crate::cli::style::inert;
 use crate::cli::style::{self, BOLD, DIM, paint, shown};
 use crate::host::Host;
 use crate::redact;

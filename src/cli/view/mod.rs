@@ -66,15 +66,6 @@ pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
     Ok(writeln!(out, "{}", &json[written..])?)
 }
 
-/// A line that a CI runner will not take for a command.
-pub fn inert(text: &str) -> String {
-    let text = text.replace("##[", "#＃[").replace("##vso[", "#＃vso[");
-    match text.trim_start().strip_prefix("::") {
-        Some(rest) => format!("∷{rest}"),
-        None => text,
-    }
-}
-
 pub fn masked(text: &str) -> String {
     redact::mask(text).into_owned()
 }
