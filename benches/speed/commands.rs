@@ -19,6 +19,7 @@ pub fn beside_agnix() {
         let mut rival = sandbox.command(&agnix);
         rival.args(["--target", "claude-code", "."]);
         let ours = ["list", "doctor"].map(|words| Job::new(hookman(&sandbox, words)));
+        sandbox.hookman(&["doctor", "--strict"]).exits(0);
         let costs = race([Job::new(rival).exiting(&[0, 1])].into_iter().chain(ours).collect());
         let [rival, list, doctor] = [0, 1, 2].map(|index| costs[index].ms);
         println!("| {} | {rival:.1} | {:.2}× | {:.2}× |", scale * 10, list / rival, doctor / rival);

@@ -124,12 +124,16 @@ pub fn each_template() {
             [&usual, &large].map(|sandbox| (sandbox, payload(sandbox, event, fields.clone())));
         let jobs = inputs.iter().map(|(sandbox, input)| match name {
             "commit-review" => Job::new(hook(sandbox, ".git/hooks/pre-commit")),
-            _ => Job::new(template(sandbox, name)).fed(input),
+            // A file that has not changed since is not formatted again.
+            _ => Job::new(template(sandbox, name))
+                .fed(input)
+                .undone_by(hook(sandbox, "touch src/a.txt")),
         });
         let costs = race([Job::new(hook(&usual, FLOOR))].into_iter().chain(jobs).collect());
         println!("| {name} | {:.2} | {:.2} | {:.2} |", costs[0].ms, costs[1].ms, costs[2].ms);
     }
 
+    usual.agree("remove check").exits(0);
     let input = payload(&usual, "PostToolUse", write("text\n"));
     let costs = race(vec![
         Job::new(hook(&usual, FLOOR)),

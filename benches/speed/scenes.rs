@@ -12,7 +12,7 @@ use crate::support::{HOOKMAN, Sandbox};
 const SCRIPT: &str = r#"#!/bin/sh
 input=$(cat)
 case "$input" in
-  *'rm -rf'*) echo 'Blocked' >&2; exit 2 ;;
+  *'rm -rf'*) echo "$input" >>"$HOME/deletes.log" ;;
 esac
 "#;
 

@@ -31,7 +31,17 @@ pub fn choose_color(choice: ColorChoice) {
 /// Buffered standard output that drops colours where they are not wanted.
 /// Return its errors: a closed pipe then ends the command quietly.
 pub fn stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, anstream::stdout().lock())
+    const BUFFER_BYTES: usize = 1 << 16;
+    let stream: Box<dyn Write> = match anstream::AutoStream::choice(&io::stdout()) {
+        // Dropping colours leaves many small pieces, which would each cost a system call.
+        anstream::ColorChoice::Never => {
+            let buffered: Box<dyn Write> =
+                Box::new(BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()));
+            Box::new(anstream::StripStream::new(buffered))
+        }
+        _ => Box::new(anstream::stdout().lock()),
+    };
+    BufWriter::with_capacity(BUFFER_BYTES, stream)
 }
 
 /// The terminal's width, or 80 when output goes elsewhere.
