@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{platform, process, text};
+use crate::process::Running;
+use crate::{platform, text};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -169,7 +170,12 @@ fn follow_pointer(file: &Path, label: &str) -> Option<PathBuf> {
 }
 
 fn answer(git: &mut Command, input: &[u8], good_codes: &[i32]) -> Result<Vec<u8>> {
-    let done = process::run(git, input, TIMEOUT).context("cannot run `git`")?;
+    collect(Running::start(git, input).context("cannot run `git`")?, good_codes)
+}
+
+/// What a git that was started earlier printed.
+pub fn collect(git: Running, good_codes: &[i32]) -> Result<Vec<u8>> {
+    let done = git.finish(TIMEOUT)?;
     match done.code() {
         Some(code) if good_codes.contains(&code) => Ok(done.stdout),
         _ if done.timed_out() => bail!("`git` gave no answer in {} seconds", TIMEOUT.as_secs()),

@@ -1,7 +1,7 @@
 //! Running another program, with a time limit.
 
 use std::io::{self, Read, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -45,43 +45,61 @@ enum Report {
 
 /// Runs `command` on `input`. When the time runs out, all that it started is ended with it.
 pub fn run(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Finished> {
-    let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
-    command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-    Group::prepare(command);
-    let started = Instant::now();
-    let mut child = command.spawn()?;
-    let group = Group::led_by(child.id());
+    Running::start(command, input)?.finish(timeout)
+}
 
-    let (sender, reports) = mpsc::sync_channel(16);
-    if let Some(mut stdin) = child.stdin.take() {
-        let input = input.to_vec();
-        // A program is free not to read its input.
-        thread::spawn(move || stdin.write_all(&input).ok());
+/// A program that works on while the caller does something else.
+pub struct Running {
+    child: Child,
+    group: Group,
+    started: Instant,
+}
+
+impl Running {
+    pub fn start(command: &mut Command, input: &[u8]) -> io::Result<Self> {
+        let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Group::prepare(command);
+        let started = Instant::now();
+        let mut child = command.spawn()?;
+        let group = Group::led_by(child.id());
+        if let Some(mut stdin) = child.stdin.take() {
+            let input = input.to_vec();
+            // A program is free not to read its input.
+            thread::spawn(move || stdin.write_all(&input).ok());
+        }
+        Ok(Self { child, group, started })
     }
-    forward(child.stdout.take(), sender.clone(), Report::Stdout);
-    forward(child.stderr.take(), sender.clone(), Report::Stderr);
-    thread::spawn(move || sender.send(Report::Exit(child.wait())).ok());
 
-    let mut finished = Finished::default();
-    let mut limit = timeout;
-    while let Some(left) = limit.checked_sub(started.elapsed())
-        && let Ok(report) = reports.recv_timeout(left)
-    {
-        match report {
-            Report::Stdout(bytes) => keep_end(&mut finished.stdout, &bytes),
-            Report::Stderr(bytes) => keep_end(&mut finished.stderr, &bytes),
-            Report::Exit(status) => {
-                finished.status = Some(status?);
-                finished.elapsed = started.elapsed();
-                limit = finished.elapsed + PIPE_GRACE;
+    /// `timeout` counts from the start.
+    pub fn finish(self, timeout: Duration) -> io::Result<Finished> {
+        let Self { mut child, group, started } = self;
+        let (sender, reports) = mpsc::sync_channel(16);
+        forward(child.stdout.take(), sender.clone(), Report::Stdout);
+        forward(child.stderr.take(), sender.clone(), Report::Stderr);
+        thread::spawn(move || sender.send(Report::Exit(child.wait())).ok());
+
+        let mut finished = Finished::default();
+        let mut limit = timeout;
+        while let Some(left) = limit.checked_sub(started.elapsed())
+            && let Ok(report) = reports.recv_timeout(left)
+        {
+            match report {
+                Report::Stdout(bytes) => keep_end(&mut finished.stdout, &bytes),
+                Report::Stderr(bytes) => keep_end(&mut finished.stderr, &bytes),
+                Report::Exit(status) => {
+                    finished.status = Some(status?);
+                    finished.elapsed = started.elapsed();
+                    limit = finished.elapsed + PIPE_GRACE;
+                }
             }
         }
+        if finished.timed_out() {
+            group.end();
+            finished.elapsed = started.elapsed();
+        }
+        Ok(finished)
     }
-    if finished.timed_out() {
-        group.end();
-        finished.elapsed = started.elapsed();
-    }
-    Ok(finished)
 }
 
 fn forward(

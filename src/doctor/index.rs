@@ -5,12 +5,12 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
 
 use crate::git::{self, Repository};
 use crate::host::Host;
+use crate::process::Running;
 use crate::text::Document;
 
 /// git tries every pathspec on every file, so beyond this many their folders are named instead.
@@ -35,7 +35,7 @@ pub(super) struct Index {
     repository: Option<Repository>,
     /// Files and folders. What is in them and not in `listed` is ignored.
     asked: HashSet<PathBuf>,
-    pending: Vec<JoinHandle<anyhow::Result<Vec<u8>>>>,
+    pending: Vec<io::Result<Running>>,
     listed: HashMap<PathBuf, Standing>,
     /// The last commit's text of files, fetched only when a script is not in git at all.
     committed: RefCell<HashMap<PathBuf, String>>,
@@ -69,17 +69,16 @@ impl Index {
             return;
         }
         self.asked.extend(paths.iter().cloned());
-        self.pending.push(thread::spawn(move || {
-            let list = "--literal-pathspecs ls-files -z -t --stage --others --exclude-standard --";
-            let pathspecs =
-                paths.iter().filter_map(|path| path.strip_prefix(&repository.root).ok());
-            repository.run(list.split(' ').map(OsStr::new).chain(pathspecs.map(Path::as_os_str)))
-        }));
+        let list = "--literal-pathspecs ls-files -z -t --stage --others --exclude-standard --";
+        let pathspecs = paths.iter().filter_map(|path| path.strip_prefix(&repository.root).ok());
+        self.pending
+            .push(Running::start(repository.command().args(list.split(' ')).args(pathspecs), b""));
     }
 
     pub fn wait(&mut self) {
         for git in self.pending.drain(..) {
-            let (Ok(Ok(output)), Some(repository)) = (git.join(), &self.repository) else {
+            let output = git.map(|git| git::collect(git, &[0]));
+            let (Ok(Ok(output)), Some(repository)) = (output, &self.repository) else {
                 self.repository = None;
                 continue;
             };
