@@ -25,6 +25,9 @@ pub struct Host {
 impl Host {
     /// Reads the process's surroundings; `start` replaces its current folder.
     pub fn detect(start: Option<&Path>) -> Result<Self> {
+        if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
+            crate::platform::use_built_in_lookups();
+        }
         let folders = BaseDirs::new().context("cannot find your home folder: set `HOME`")?;
         let state = folders.state_dir().unwrap_or(folders.data_local_dir());
         let mut host = Self {

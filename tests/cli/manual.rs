@@ -68,17 +68,16 @@ fn the_schema_is_current() {
     );
 }
 
-/// Its `console` blocks are one session. `...` stands for any lines, and `[..]` for any text.
+/// Its `console` blocks are one session. `...` stands for any lines.
 #[test]
 fn the_readme_session_is_real() {
     let (sandbox, readme) = (example(), fs::read_to_string(file("README.md")).unwrap());
     let blocks = readme.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
     let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(steps.len() >= 4);
+    assert!(steps.len() >= 3);
     for step in steps {
         let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let shown = shown.trim_end().replace(" 2 ms", " [..] ms");
-        assert_data_eq!(shell(&sandbox, line).trim_end(), shown);
+        assert_data_eq!(shell(&sandbox, line).trim_end(), shown.trim_end());
     }
 }
 

@@ -57,8 +57,7 @@ pub fn deliver() -> Result<()> {
 }
 
 fn send(url: &str, body: &str) -> Result<()> {
-    #[cfg(static_glibc)]
-    use_built_in_resolvers();
+    platform::use_built_in_lookups();
     #[expect(deprecated, reason = "the post-quantum provider slows the start of every hook")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build();
@@ -73,16 +72,4 @@ fn send(url: &str, body: &str) -> Result<()> {
         }
         Err(error) => Err(anyhow!(error)),
     }
-}
-
-/// A static glibc has these two sources built in; loading any other can crash it after an upgrade.
-#[cfg(static_glibc)]
-fn use_built_in_resolvers() {
-    use std::ffi::{c_char, c_int};
-
-    unsafe extern "C" {
-        fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
-    }
-    // SAFETY: both strings end in a NUL, and no lookup has started.
-    unsafe { __nss_configure_lookup(c"hosts".as_ptr(), c"files dns".as_ptr()) };
 }
