@@ -50,14 +50,14 @@ impl Policy {
         }
         if may_loosen {
             self.exempt_paths.extend(options.exempt_paths);
-            self.exempt_commands.extend(options.exempt_commands);
+            self.exempt_commands.extend(plainly_spaced(options.exempt_commands));
             if options.edit_only_in.is_some() {
                 self.edit_limits.clear();
             }
         }
         self.protected_paths.extend(options.protect_paths);
-        self.stopped_commands.extend(options.stop_commands);
-        self.wrappers.extend(options.wrappers);
+        self.stopped_commands.extend(plainly_spaced(options.stop_commands));
+        self.wrappers.extend(plainly_spaced(options.wrappers));
         self.edit_limits.extend(options.edit_only_in);
         self.quiet_hours.extend(options.quiet_hours);
     }
@@ -65,4 +65,9 @@ impl Policy {
     pub fn decision(&self, rule: Rule) -> Decision {
         self.decisions.get(&rule).copied().unwrap_or(rule.info().default)
     }
+}
+
+/// A command copied from a web page may hold no-break spaces.
+fn plainly_spaced(commands: Vec<String>) -> impl Iterator<Item = String> {
+    commands.into_iter().map(|command| command.replace(char::is_whitespace, " "))
 }

@@ -40,7 +40,7 @@ fn paths_can_be_protected_or_exempt() {
 #[test]
 fn commands_can_be_stopped_or_exempt() {
     let scene = Scene::with_options(&json!({
-        "stopCommands": ["npm publish", "make deploy-*", "sudo"],
+        "stopCommands": ["npm publish", "make\u{a0}deploy-*", "sudo"],
         "exemptCommands": ["docker compose down -v", "rm -rf ../cache", "git push ..."],
     }));
     scene.expect(&[
