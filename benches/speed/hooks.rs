@@ -132,15 +132,22 @@ pub fn each_template() {
         let costs = race([Job::new(hook(&usual, FLOOR))].into_iter().chain(jobs).collect());
         println!("| {name} | {:.2} | {:.2} | {:.2} |", costs[0].ms, costs[1].ms, costs[2].ms);
     }
+}
 
-    usual.agree("remove check").exits(0);
-    let input = payload(&usual, "PostToolUse", write("text\n"));
-    let costs = race(vec![
-        Job::new(hook(&usual, FLOOR)),
-        Job::new(template(&usual, "formatter")).fed(&input),
-    ]);
-    println!(
-        "\nThe formatter adds {:.2}× the floor to the tool it starts.",
-        costs[1].ms / costs[0].ms - 1.0
-    );
+/// What the formatter adds to a tool that does nothing, started directly or as a shell command.
+pub fn formatter_overhead() {
+    let sandbox = with_templates();
+    sandbox.agree("remove check").exits(0);
+    sandbox.link("bin/gofmt", "/bin/true");
+    sandbox.write("project/go.mod", "module a\n");
+    sandbox.write("project/src/a.go", "package a\n");
+    let own = payload(&sandbox, "PostToolUse", write("text\n"));
+    let built_in = own.replace("a.txt", "a.go");
+    let formatter = |input| Job::new(template(&sandbox, "formatter")).fed(input);
+    let (floor, tool) = (hook(&sandbox, FLOOR), sandbox.command("/bin/true"));
+    let costs = race(vec![Job::new(floor), Job::new(tool), formatter(&built_in), formatter(&own)]);
+    let [floor, tool, built_in, own] = [0, 1, 2, 3].map(|index| costs[index].ms);
+    table("The formatter", &["With", "It adds, in floors"]);
+    println!("| a built-in formatter | {:.2}× |", (built_in - tool) / floor);
+    println!("| a command from the options | {:.2}× |", (own - floor) / floor);
 }

@@ -14,11 +14,12 @@ mod timing;
 use std::path::PathBuf;
 
 /// Those that report memory come first, while this process is still small.
-const PARTS: [(&str, fn()); 5] = [
+const PARTS: [(&str, fn()); 6] = [
     ("logs", commands::beside_jq),
     ("commands", commands::each_command),
     ("agnix", commands::beside_agnix),
     ("templates", hooks::each_template),
+    ("formatter", hooks::formatter_overhead),
     ("calls", hooks::every_call),
 ];
 
