@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use directories::BaseDirs;
 
+use crate::git::Repository;
+
 #[derive(Debug, Clone)]
 pub struct Host {
     pub home: PathBuf,
@@ -48,6 +50,12 @@ impl Host {
     /// The same machine, with Claude Code started in another folder.
     pub fn started_in(&self, folder: &Path) -> Self {
         Self { start: folder.to_owned(), ..self.clone() }
+    }
+
+    /// The repository around the start folder. One of dotfiles does not make the whole home
+    /// folder a project.
+    pub fn project_repository(&self) -> Option<Repository> {
+        Repository::discover(&self.start).filter(|found| found.root != self.home)
     }
 
     /// An environment variable; an empty one counts as unset.

@@ -45,7 +45,7 @@ pub struct History {
 
 impl History {
     pub fn of(host: &Host) -> Self {
-        let repository = Repository::discover(&host.start).filter(|found| found.root != host.home);
+        let repository = host.project_repository();
         Self {
             folder: host.state_dir.join("history"),
             project: repository.map_or_else(|| host.start.clone(), |found| found.root),

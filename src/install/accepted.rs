@@ -7,7 +7,7 @@ use crate::claude::{HookSet, Inputs, Reason, SourceKind};
 use crate::edit::Plan;
 
 /// The hooks that Claude Code would load in `target`'s project once `plan` is carried out.
-pub fn planned_hooks(plan: &Plan, target: &Target) -> HookSet {
+fn planned_hooks(plan: &Plan, target: &Target) -> HookSet {
     let host = target.host.started_in(&target.project);
     HookSet::load(&host, &Inputs { replaced: plan.contents().collect(), ..Inputs::default() })
 }

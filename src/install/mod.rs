@@ -15,7 +15,7 @@ mod selection;
 mod target;
 mod template;
 
-pub use accepted::{ensure_accepted, planned_hooks};
+pub use accepted::ensure_accepted;
 pub use entries::Entry;
 pub use finish::finish;
 pub use installation::{Installation, hint_at_enclosing};

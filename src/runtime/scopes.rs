@@ -57,8 +57,7 @@ fn running(
     call: Option<&Call>,
     counts: impl Fn(&claude::Hook) -> bool,
 ) -> Vec<Scope> {
-    let mut host = hook.host.clone();
-    host.start.clone_from(&hook.project.start);
+    let host = hook.host.started_in(&hook.project.start);
     let set = HookSet::of_settings(&host);
     let script = format!("/{name}.sh");
     let entries = set.verdicts(call).into_iter().filter(|verdict| verdict.reason.is_none());

@@ -9,7 +9,6 @@ use jiff::tz::Offset;
 use super::Args;
 use super::file::FileFilter;
 use crate::audit::{self, Call, Day, Folder, Kind, Line, Outcome, Prompt, Turn};
-use crate::git::Repository;
 use crate::host::Host;
 
 pub struct Query<'a> {
@@ -130,7 +129,7 @@ impl<'a> Query<'a> {
 /// The start folder and the top of its project, both as they are in the main checkout.
 fn in_main_checkout(host: &Host) -> (PathBuf, PathBuf) {
     let start = &host.start;
-    if let Some(repository) = Repository::discover(start).filter(|found| found.root != host.home) {
+    if let Some(repository) = host.project_repository() {
         let (main, inside) = (repository.main_root(), start.strip_prefix(&repository.root));
         return (main.join(inside.unwrap_or(start)), main.to_owned());
     }
