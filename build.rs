@@ -1,4 +1,4 @@
-//! Links a release build for Linux statically and at a fixed address.
+//! Links a release build for Linux statically, at a fixed address, and with the hooks' code together.
 //!
 //! The guard and the logger start before and after every tool call, and loading and relocating a
 //! dynamic executable is a fifth of what they cost. Cargo's own switch for this is in
@@ -26,7 +26,8 @@ fn main() {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
+    println!("cargo::rerun-if-changed=link/hot-code.ld");
+    println!("cargo::rustc-check-cfg=cfg(static_glibc, fuzzing)");
     let var = |name| env::var(name).unwrap_or_default();
     let is_native_glibc = var("TARGET") == var("HOST") && var("TARGET").ends_with("linux-gnu");
     // Whoever sets flags of their own, as a distribution does, decides how to link.
@@ -38,6 +39,10 @@ fn main() {
     let folder = PathBuf::from(var("OUT_DIR"));
     if let Some(arguments) = static_arguments(&folder).filter(|found| probe(&folder, found)) {
         println!("cargo::rustc-cfg=static_glibc");
+        let order = format!("-T{}/link/hot-code.ld", var("CARGO_MANIFEST_DIR"));
+        // Not every linker takes such a script.
+        let ordered = [&arguments[..], &[order]].concat();
+        let arguments = if probe(&folder, &ordered) { &ordered[..] } else { &arguments };
         arguments.iter().for_each(|each| println!("cargo::rustc-link-arg-bins={each}"));
     }
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::process::Running;
+use crate::process::{self, Finished, Running};
 use crate::{platform, text};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -170,15 +171,27 @@ fn follow_pointer(file: &Path, label: &str) -> Option<PathBuf> {
 }
 
 fn answer(git: &mut Command, input: &[u8], good_codes: &[i32]) -> Result<Vec<u8>> {
-    collect(Running::start(git, input).context("cannot run `git`")?, good_codes)
+    output_of(process::run(git, input, TIMEOUT), good_codes)
 }
 
-/// What a git that was started earlier printed.
-pub fn collect(git: Running, good_codes: &[i32]) -> Result<Vec<u8>> {
-    let done = git.finish(TIMEOUT)?;
+fn output_of(done: io::Result<Finished>, good_codes: &[i32]) -> Result<Vec<u8>> {
+    let done = done.context("cannot run `git`")?;
     match done.code() {
         Some(code) if good_codes.contains(&code) => Ok(done.stdout),
         _ if done.timed_out() => bail!("`git` gave no answer in {} seconds", TIMEOUT.as_secs()),
         _ => bail!("`git` failed: {}", String::from_utf8_lossy(&done.stderr).trim()),
+    }
+}
+
+/// A git that works on its answer while the caller does something else.
+pub struct Question(io::Result<Running>);
+
+impl Question {
+    pub fn ask(git: &mut Command) -> Self {
+        Self(Running::start(git))
+    }
+
+    pub fn answer(self) -> Result<Vec<u8>> {
+        output_of(self.0.and_then(|git| git.finish(TIMEOUT)), &[0])
     }
 }

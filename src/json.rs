@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast, errors::ParseError, parse_to_ast};
+use jsonc_parser::errors::ParseError;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 

@@ -25,6 +25,7 @@ pub mod git;
 pub mod host;
 pub mod json;
 pub mod options;
+pub mod parallel;
 pub mod paths;
 pub mod platform;
 pub mod process;

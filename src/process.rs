@@ -1,18 +1,20 @@
 //! Running another program, with a time limit.
 
-use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, SyncSender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use crate::platform::Group;
+use crate::platform::{Group, Pipes};
 
 /// Of a longer output only the end is kept, which is where failures are reported.
 const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
 /// How long to keep reading after the exit, when a background child holds the pipes open.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
+
+/// How often to look whether a program has exited. It usually has just after its pipes close.
+const GLANCES: Range<Duration> = Duration::from_micros(10)..Duration::from_millis(10);
 
 #[derive(Debug, Default)]
 pub struct Finished {
@@ -37,15 +39,10 @@ impl Finished {
     }
 }
 
-enum Report {
-    Stdout(Vec<u8>),
-    Stderr(Vec<u8>),
-    Exit(io::Result<ExitStatus>),
-}
-
 /// Runs `command` on `input`. When the time runs out, all that it started is ended with it.
 pub fn run(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Finished> {
-    Running::start(command, input)?.finish(timeout)
+    let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+    Running::reading(command, stdin)?.exchange(input, timeout)
 }
 
 /// A program that works on while the caller does something else.
@@ -56,68 +53,51 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn start(command: &mut Command, input: &[u8]) -> io::Result<Self> {
-        let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
-        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-        Group::prepare(command);
-        let started = Instant::now();
-        let mut child = command.spawn()?;
-        let group = Group::led_by(child.id());
-        if let Some(mut stdin) = child.stdin.take() {
-            let input = input.to_vec();
-            // A program is free not to read its input.
-            thread::spawn(move || stdin.write_all(&input).ok());
-        }
-        Ok(Self { child, group, started })
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        Self::reading(command, Stdio::null())
     }
 
     /// `timeout` counts from the start.
     pub fn finish(self, timeout: Duration) -> io::Result<Finished> {
-        let Self { mut child, group, started } = self;
-        let (sender, reports) = mpsc::sync_channel(16);
-        forward(child.stdout.take(), sender.clone(), Report::Stdout);
-        forward(child.stderr.take(), sender.clone(), Report::Stderr);
-        thread::spawn(move || sender.send(Report::Exit(child.wait())).ok());
+        self.exchange(b"", timeout)
+    }
 
-        let mut finished = Finished::default();
-        let mut limit = timeout;
-        while let Some(left) = limit.checked_sub(started.elapsed())
-            && let Ok(report) = reports.recv_timeout(left)
-        {
-            match report {
-                Report::Stdout(bytes) => keep_end(&mut finished.stdout, &bytes),
-                Report::Stderr(bytes) => keep_end(&mut finished.stderr, &bytes),
-                Report::Exit(status) => {
-                    finished.status = Some(status?);
-                    finished.elapsed = started.elapsed();
-                    limit = finished.elapsed + PIPE_GRACE;
-                }
+    fn reading(command: &mut Command, stdin: Stdio) -> io::Result<Self> {
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Group::prepare(command);
+        let started = Instant::now();
+        let child = command.spawn()?;
+        Ok(Self { group: Group::led_by(child.id()), child, started })
+    }
+
+    fn exchange(self, input: &[u8], timeout: Duration) -> io::Result<Finished> {
+        let Self { mut child, group, started } = self;
+        let mut pipes = Pipes::of(&mut child, input);
+        let (mut finished, mut limit, mut nap) = (Finished::default(), timeout, GLANCES.start);
+        loop {
+            if finished.status.is_none() {
+                (finished.status, finished.elapsed) = (child.try_wait()?, started.elapsed());
+                limit = finished.status.map_or(limit, |_| finished.elapsed + PIPE_GRACE);
+            }
+            let Some(left) = limit.checked_sub(started.elapsed()) else { break };
+            if pipes.are_open() {
+                pipes.serve(left.min(GLANCES.end), [&mut finished.stdout, &mut finished.stderr]);
+                [&mut finished.stdout, &mut finished.stderr].into_iter().for_each(keep_end);
+            } else if finished.status.is_none() {
+                thread::sleep(left.min(nap));
+                nap = GLANCES.end.min(nap * 2);
+            } else {
+                break;
             }
         }
         if finished.timed_out() {
             group.end();
-            finished.elapsed = started.elapsed();
         }
         Ok(finished)
     }
 }
 
-fn forward(
-    pipe: Option<impl Read + Send + 'static>,
-    sender: SyncSender<Report>,
-    report: fn(Vec<u8>) -> Report,
-) {
-    let Some(mut pipe) = pipe else { return };
-    thread::spawn(move || {
-        let mut buffer = [0; 8192];
-        while let Ok(length @ 1..) = pipe.read(&mut buffer)
-            && sender.send(report(buffer[..length].to_vec())).is_ok()
-        {}
-    });
-}
-
-fn keep_end(output: &mut Vec<u8>, more: &[u8]) {
-    output.extend_from_slice(more);
+fn keep_end(output: &mut Vec<u8>) {
     if output.len() > MAX_OUTPUT_BYTES {
         output.drain(..MAX_OUTPUT_BYTES / 2);
     }

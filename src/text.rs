@@ -16,12 +16,21 @@ pub type Span = std::ops::Range<usize>;
 
 /// Reads a regular file, or `None` if there is none. A FIFO or a device would never end.
 pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let metadata = match fs::metadata(path) {
+    unless_missing(fs::metadata(path))?.map(|metadata| read_existing(path, &metadata)).transpose()
+}
+
+/// Takes the lack of a file or folder for `None`, rather than an error.
+pub fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
+            Ok(None)
         }
-        other => other?,
-    };
+        other => other.map(Some),
+    }
+}
+
+/// As `read_bytes`, for a file that has just been looked at.
+pub fn read_existing(path: &Path, metadata: &fs::Metadata) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -32,7 +41,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     let mut file = fs::File::open(path)?.take(MAX_FILE_BYTES);
     file.read_to_end(&mut bytes)?;
-    Ok(Some(bytes))
+    Ok(bytes)
 }
 
 /// A decoded file that remembers how it was saved.

@@ -1,7 +1,7 @@
 //! A folder of log files: appending to them, finding them and dropping old ones.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
@@ -80,14 +80,7 @@ impl Folder {
 
     /// The files of one kind, oldest first.
     pub fn files(&self, kind: Kind) -> io::Result<Vec<DayFile>> {
-        let entries = match fs::read_dir(&self.0) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(Vec::new());
-            }
-            other => other?,
-        };
+        let entries = crate::text::unless_missing(fs::read_dir(&self.0))?.into_iter().flatten();
         let day_file = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
             let day = name.strip_prefix(kind.prefix())?.strip_suffix(".jsonl")?.parse().ok()?;

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::file::File;
 use super::trace::{Anchor, Fallback, Launch, Value};
@@ -17,14 +17,14 @@ use crate::shell::listed;
 pub(super) struct Entry<'a> {
     pub index: usize,
     pub hook: &'a Hook,
-    pub file: Rc<File<'a>>,
-    pub environment: Rc<Environment<'a>>,
+    pub file: Arc<File<'a>>,
+    pub environment: Arc<Environment<'a>>,
     /// The command first, then each script that it leads to; none for other kinds of handler.
     pub runs: Vec<Run<'a>>,
 }
 
 pub(super) struct Run<'a> {
-    pub unit: Rc<Unit<'a>>,
+    pub unit: Arc<Unit<'a>>,
     /// For a script, the run that starts it and which of that one's launches does.
     pub caller: Option<(usize, usize)>,
     /// It is reached on the main path, and no failure of it is expected.

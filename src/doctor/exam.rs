@@ -1,9 +1,7 @@
 //! Everything that rules look at, gathered once.
 
-use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use super::disk::{Disk, Planned};
 use super::entry::{Entry, Environment, Run};
@@ -15,51 +13,54 @@ use crate::git::Repository;
 use crate::host::Host;
 use crate::options::{Layer, Options, OptionsError};
 use crate::scope::Scope;
-use crate::{platform, shell};
+use crate::{parallel, platform, shell};
+
+const HOOKS_AT_A_TIME: usize = 16;
 
 pub(super) struct Exam<'a> {
     pub host: &'a Host,
     pub set: &'a HookSet,
     pub repository: Option<Repository>,
     /// The sources that Claude Code reads from here.
-    pub files: Vec<Rc<File<'a>>>,
+    pub files: Vec<Arc<File<'a>>>,
     /// The others that hold hooks.
     pub unread: Vec<File<'a>>,
     /// The hooks of `files`, in order.
     pub entries: Vec<Entry<'a>>,
     pub disk: Disk<'a>,
-    options: OnceCell<Vec<Result<Layer, OptionsError>>>,
-    sh_is_dash: OnceCell<bool>,
+    options: OnceLock<Vec<Result<Layer, OptionsError>>>,
+    sh_is_dash: OnceLock<bool>,
 }
 
 impl<'a> Exam<'a> {
     pub fn new(host: &'a Host, set: &'a HookSet, planned: &'a Planned) -> Self {
         let repository = Repository::discover(&host.start);
         let disk = Disk::new(planned);
-        let root = repository.as_ref().map(|repository| &*repository.root);
-        let mut follower = Follower { disk: &disk, repository: root, traced: HashMap::new() };
         let mut hooks = vec![Vec::new(); set.sources.len()];
         set.hooks.iter().for_each(|hook| hooks[hook.source].push(hook));
 
-        let (mut files, mut unread, mut entries) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut files, mut unread, mut examined) = (Vec::new(), Vec::new(), Vec::new());
         for (source, hooks) in set.sources.iter().zip(hooks) {
             if !source.exists() || source.kind == SourceKind::Disabled {
                 continue;
             }
-            let file = File::new(source, hooks, entries.len());
+            let file = File::new(source, hooks, examined.len());
             if source.unread.is_some() {
                 unread.extend(Some(file).filter(|file| !file.hooks.is_empty()));
                 continue;
             }
-            let environment = Rc::new(Environment { host, added: set.env(source) });
-            let file = Rc::new(file);
+            let environment = Arc::new(Environment { host, added: set.env(source) });
+            let file = Arc::new(file);
             for &hook in &file.hooks {
-                let runs = follower.runs(hook, &file, &environment);
-                let (file, environment) = (file.clone(), environment.clone());
-                entries.push(Entry { index: entries.len(), hook, file, environment, runs });
+                examined.push((examined.len(), hook, file.clone(), environment.clone()));
             }
             files.push(file);
         }
+        let follower = Follower::new(&disk, repository.as_ref().map(|found| &*found.root));
+        let entries = parallel::map(&examined, HOOKS_AT_A_TIME, |each| {
+            let (index, hook, file, environment) = each.clone();
+            Entry { runs: follower.runs(hook, &file, &environment), index, hook, file, environment }
+        });
         let (options, sh_is_dash) = Default::default();
         Self { host, set, repository, files, unread, entries, disk, options, sh_is_dash }
     }

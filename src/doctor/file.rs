@@ -1,10 +1,9 @@
 //! One source of hooks as rules see it: places in it, edits to it, and what its faults cost.
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
@@ -12,7 +11,8 @@ use super::criteria::is_criterion;
 use super::finding::{Finding, Place, Repair};
 use super::{Rule, Severity};
 use crate::claude::{Fault, FaultKind, Hook, Loss, Owner, Source, SourceKind};
-use crate::edit::{Splice, json::Editor};
+use crate::edit::Splice;
+use crate::edit::json::Editor;
 use crate::json::{Member, Node};
 use crate::scope::Scope;
 use crate::text::{Document, Span, count, series};
@@ -27,8 +27,8 @@ pub(super) struct File<'a> {
     pub hooks: Vec<&'a Hook>,
     /// The index of its first hook among the examination's entries.
     first_entry: usize,
-    editor: OnceCell<Option<Editor<'a>>>,
-    real_path: OnceCell<Option<PathBuf>>,
+    editor: OnceLock<Option<Editor<'a>>>,
+    real_path: OnceLock<Option<PathBuf>>,
 }
 
 /// A value, or a key with its value, and where it stands.
@@ -61,8 +61,8 @@ impl<'a> File<'a> {
                 .collect(),
             hooks,
             first_entry,
-            editor: OnceCell::new(),
-            real_path: OnceCell::new(),
+            editor: OnceLock::new(),
+            real_path: OnceLock::new(),
         }
     }
 

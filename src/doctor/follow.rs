@@ -1,8 +1,8 @@
 //! Follows a hook's command into the scripts that it starts.
 
-use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::disk::Disk;
 use super::entry::{Environment, Run};
@@ -13,6 +13,7 @@ use super::trace::{Anchor, Fallback, Folder, Language, Launch, Surroundings, Tra
 use super::unit::{Origin, Unit};
 use crate::claude::Hook;
 use crate::install::script::State;
+use crate::parallel::Memo;
 use crate::shell::listed;
 
 /// How many scripts of one hook are read.
@@ -21,14 +22,23 @@ const MAX_SCRIPTS: usize = 16;
 /// Folders that a package manager or a build fills.
 const GENERATED: &str = "node_modules .venv venv vendor target dist build";
 
-/// A script, whether `sh` reads it, the folder it starts in, and its plugin's root.
-type Reading = (PathBuf, Language, bool, Folder, Option<PathBuf>);
+/// All that a script's trace depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Reading {
+    path: OsString,
+    language: Language,
+    is_under_sh: bool,
+    folder: Folder,
+    plugin_root: Option<PathBuf>,
+    /// Of the code that starts it.
+    owner: Option<Arc<str>>,
+}
 
 pub(super) struct Follower<'a, 'e> {
-    pub disk: &'e Disk<'a>,
-    pub repository: Option<&'e Path>,
+    disk: &'e Disk<'a>,
+    repository: Option<&'e Path>,
     /// Hooks often share a script, which is then traced once.
-    pub traced: HashMap<Reading, Rc<Unit<'a>>>,
+    traced: Memo<Reading, Arc<Unit<'a>>>,
 }
 
 /// Whether a path below `base` is installed or built, rather than written and committed.
@@ -47,17 +57,21 @@ pub(super) fn is_installed(path: &Path) -> bool {
         || ["node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin"].iter().any(is_packages)
 }
 
-impl<'a> Follower<'a, '_> {
-    pub fn runs(&mut self, hook: &'a Hook, file: &File, environment: &Environment) -> Vec<Run<'a>> {
+impl<'a, 'e> Follower<'a, 'e> {
+    pub fn new(disk: &'e Disk<'a>, repository: Option<&'e Path>) -> Self {
+        Self { disk, repository, traced: Memo::default() }
+    }
+
+    pub fn runs(&self, hook: &'a Hook, file: &File, environment: &Environment) -> Vec<Run<'a>> {
         let Some(command) = self.command(hook, file, environment) else { return Vec::new() };
-        let mut runs = vec![Run { unit: Rc::new(command), caller: None, is_needed: true }];
+        let mut runs = vec![Run { unit: Arc::new(command), caller: None, is_needed: true }];
         let mut next = 0;
         while let Some(Run { unit, is_needed, .. }) = runs.get(next) {
             let (unit, is_needed) = (unit.clone(), *is_needed);
             for (index, launch) in unit.trace.launches.iter().enumerate() {
                 if runs.len() <= MAX_SCRIPTS
                     && let Some(script) = self.script(&unit, launch, environment)
-                    && !runs.iter().any(|run| Rc::ptr_eq(&run.unit, &script))
+                    && !runs.iter().any(|run| Arc::ptr_eq(&run.unit, &script))
                 {
                     let is_needed = is_needed
                         && (next == 0 || launch.flow.condition.is_main_path())
@@ -97,11 +111,11 @@ impl<'a> Follower<'a, '_> {
     }
 
     fn script(
-        &mut self,
+        &self,
         caller: &Unit,
         launch: &Launch,
         environment: &Environment,
-    ) -> Option<Rc<Unit<'a>>> {
+    ) -> Option<Arc<Unit<'a>>> {
         let path = launch.path.as_ref()?;
         let start = &environment.host.start;
         let script = if is_generated(path, start) || is_installed(path) {
@@ -116,9 +130,16 @@ impl<'a> Follower<'a, '_> {
         }
         let (language, is_under_sh) = reader(&script, caller, launch);
         let plugin_root = environment.plugin_root().map(Path::to_owned);
-        let reading = (path.clone(), language, is_under_sh, launch.folder.clone(), plugin_root);
+        let reading = Reading {
+            path: path.into(),
+            language,
+            is_under_sh,
+            folder: launch.folder.clone(),
+            plugin_root,
+            owner: caller.owner.clone(),
+        };
         let repository = self.repository;
-        let unit = self.traced.entry(reading).or_insert_with(|| {
+        let unit = self.traced.get_or(&reading, || {
             let own_name =
                 || Some(Value { text: path.to_str()?.to_owned(), anchor: Anchor::Computed });
             let variable =
@@ -134,7 +155,7 @@ impl<'a> Follower<'a, '_> {
                 !script.real_path.starts_with(start) || environment.plugin_root().is_some();
             let owner = caller.owner.clone().filter(|_| is_theirs);
             let document = script.document.clone();
-            Rc::new(Unit {
+            Arc::new(Unit {
                 origin: Origin::Script(script),
                 text,
                 language,
@@ -144,7 +165,7 @@ impl<'a> Follower<'a, '_> {
                 owner,
             })
         });
-        Some(unit.clone())
+        Some(unit)
     }
 }
 

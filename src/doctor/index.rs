@@ -3,14 +3,13 @@
 //! git takes about as long as all the rest of an examination, so it is asked in the background,
 //! and about the usual places before anything has been read.
 
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::git::{self, Repository};
+use crate::git::{self, Question, Repository};
 use crate::host::Host;
-use crate::process::Running;
+use crate::parallel::Memo;
 use crate::text::Document;
 
 /// git tries every pathspec on every file, so beyond this many their folders are named instead.
@@ -35,10 +34,10 @@ pub(super) struct Index {
     repository: Option<Repository>,
     /// Files and folders. What is in them and not in `listed` is ignored.
     asked: HashSet<PathBuf>,
-    pending: Vec<io::Result<Running>>,
+    pending: Vec<Question>,
     listed: HashMap<PathBuf, Standing>,
     /// The last commit's text of files, fetched only when a script is not in git at all.
-    committed: RefCell<HashMap<PathBuf, String>>,
+    committed: Memo<PathBuf, Arc<str>>,
 }
 
 impl Index {
@@ -72,13 +71,12 @@ impl Index {
         let list = "--literal-pathspecs ls-files -z -t --stage --others --exclude-standard --";
         let pathspecs = paths.iter().filter_map(|path| path.strip_prefix(&repository.root).ok());
         self.pending
-            .push(Running::start(repository.command().args(list.split(' ')).args(pathspecs), b""));
+            .push(Question::ask(repository.command().args(list.split(' ')).args(pathspecs)));
     }
 
     pub fn wait(&mut self) {
         for git in self.pending.drain(..) {
-            let output = git.map(|git| git::collect(git, &[0]));
-            let (Ok(Ok(output)), Some(repository)) = (output, &self.repository) else {
+            let (Ok(output), Some(repository)) = (git.answer(), &self.repository) else {
                 self.repository = None;
                 continue;
             };
@@ -107,11 +105,7 @@ impl Index {
             let bytes = repository.run(["cat-file", "blob", &format!("HEAD:{name}")]).ok()?;
             Some(Document::decode(file, &bytes).text)
         };
-        let mut committed = self.committed.borrow_mut();
-        committed
-            .entry(file.to_owned())
-            .or_insert_with(|| fetch().unwrap_or_default())
-            .contains(words)
+        self.committed.get_or(file, || fetch().unwrap_or_default().into()).contains(words)
     }
 }
 

@@ -38,6 +38,10 @@ use self::rules::Check;
 pub use self::rules::{RULES, Rule};
 use crate::claude::{HookSet, Inputs};
 use crate::host::Host;
+use crate::{parallel, platform};
+
+/// Of one rule on one hook.
+const CHECKS_AT_A_TIME: usize = 1000;
 
 /// What `hookman doctor` reports.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -65,14 +69,17 @@ pub fn examine(host: &Host, inputs: &Inputs) -> Report {
         (a.place.path(), a.place.span.start).cmp(&(b.place.path(), b.place.span.start))
     });
     let files = exam.files.iter().filter(|file| !file.hooks.is_empty()).count();
-    Report { findings, hooks: exam.entries.len(), files }
+    let hooks = exam.entries.len();
+    platform::leave_until_exit(exam);
+    platform::leave_until_exit(set);
+    Report { findings, hooks, files }
 }
 
 /// For each of `set.hooks`, why it cannot start, if it cannot. Starts no process.
 pub fn obstacles(host: &Host, set: &HookSet) -> Vec<Option<String>> {
     let (planned, index) = (HashMap::new(), Index::default());
     let exam = Exam::new(host, set, &planned);
-    let findings = rules::OBSTACLES.iter().flat_map(|rule| rule.check.run(&exam, &index));
+    let findings = apply(&rules::OBSTACLES, &exam, &index).into_iter();
     let mut obstacles = vec![None; set.hooks.len()];
     for finding in findings.filter(|finding| finding.severity > Severity::Note) {
         for entry in &exam.entries[finding.stops] {
@@ -81,6 +88,7 @@ pub fn obstacles(host: &Host, set: &HookSet) -> Vec<Option<String>> {
             }
         }
     }
+    platform::leave_until_exit(exam);
     obstacles
 }
 
@@ -89,9 +97,9 @@ fn diagnose(exam: &Exam, index: &mut Index) -> Vec<Finding> {
     index.ask(exam.files_for_git());
     let (later, sooner): (Vec<_>, Vec<_>) =
         Rule::all().partition(|rule| matches!(rule.check, Check::WithGit(_)));
-    let mut findings: Vec<_> = sooner.iter().flat_map(|rule| rule.check.run(exam, index)).collect();
+    let mut findings = apply(&sooner, exam, index);
     index.wait();
-    findings.extend(later.iter().flat_map(|rule| rule.check.run(exam, index)));
+    findings.extend(apply(&later, exam, index));
 
     let sections =
         exam.options().iter().flatten().filter_map(|layer| layer.section("doctor").ok()?);
@@ -102,6 +110,11 @@ fn diagnose(exam: &Exam, index: &mut Index) -> Vec<Finding> {
     }
     waking::withhold_unsafe_repairs(exam, &mut findings);
     findings
+}
+
+fn apply(rules: &[&Rule], exam: &Exam, index: &Index) -> Vec<Finding> {
+    let batch = 1 + CHECKS_AT_A_TIME / exam.entries.len().max(1);
+    parallel::map(rules, batch, |rule| rule.check.run(exam, index)).into_iter().flatten().collect()
 }
 
 /// One cause gives one finding: the most severe, and of those the first.

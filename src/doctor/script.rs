@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::finding::Place;
 use super::trace::Language;
 use super::unit::Unit;
-use crate::install::{self, script::Installed};
+use crate::install::script::Installed;
+use crate::install::{self};
 use crate::shell::{listed, program_name};
 use crate::text::{Document, Span};
 

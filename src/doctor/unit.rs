@@ -1,6 +1,5 @@
 //! A piece of code that a hook runs: its command, or a script. Maps between the code and its file.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -31,7 +30,7 @@ pub(super) enum Origin<'a> {
     /// The `command` of a handler in shell form.
     Command(&'a Node),
     Exec(ExecForm<'a>),
-    Script(Rc<Script>),
+    Script(Arc<Script>),
 }
 
 impl<'a> Unit<'a> {

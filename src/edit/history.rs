@@ -1,7 +1,6 @@
 //! The changes hookman has made for this user, kept so that they can be undone.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -109,15 +108,9 @@ impl History {
 
     /// Oldest first.
     fn files(&self) -> Result<Vec<(u64, PathBuf)>> {
-        let entries = match fs::read_dir(&self.folder) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Ok(Vec::new());
-            }
-            other => other.with_context(|| format!("cannot read `{}`", self.folder.display()))?,
-        };
-        let numbered = entries.flatten().filter_map(|entry| {
+        let entries = crate::text::unless_missing(fs::read_dir(&self.folder))
+            .with_context(|| format!("cannot read `{}`", self.folder.display()))?;
+        let numbered = entries.into_iter().flatten().flatten().filter_map(|entry| {
             Some((entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok()?, entry.path()))
         });
         let mut files: Vec<_> = numbered.collect();

@@ -2,7 +2,8 @@
 //!
 //! Removing what was inserted gives back the text it was inserted into.
 
-use jsonc_parser::{Scanner, ScannerOptions, tokens::Token};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Value;
 
 use super::Splice;

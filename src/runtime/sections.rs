@@ -1,7 +1,6 @@
 //! The templates' sections of `hookman.json`.
 
 use std::path::Path;
-
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -14,7 +13,6 @@ use super::gate::GateOptions;
 use super::logger::LoggerOptions;
 use super::notify::NotifyOptions;
 use super::prompt_log::PromptLogOptions;
-
 use crate::host::Host;
 use crate::options::{Layer, Options, OptionsError};
 use crate::scope::Scope;

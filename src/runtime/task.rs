@@ -55,6 +55,29 @@ pub fn shell_command(
     command
 }
 
+/// As `shell_command`, but without the shell. `None` unless `written` is a program and plain words.
+pub fn plain_command(
+    host: &Host,
+    project: &Project,
+    written: &str,
+    file: &Path,
+) -> Option<Command> {
+    let folder = file.parent()?;
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+,@".contains(c);
+    let word = |word| match word {
+        "{file}" => Some(file.as_os_str()),
+        "{dir}" => Some(folder.as_os_str()),
+        _ => str::chars(word).all(is_plain).then(|| word.as_ref()),
+    };
+    let words = written.split(' ').filter(|word| !word.is_empty());
+    let words: Vec<_> = words.map(word).collect::<Option<_>>()?;
+    let (name, arguments) = words.split_first()?;
+    let path = search_path(host, project, folder);
+    let mut command = Command::new(which::which_in(name, Some(&path), &project.root).ok()?);
+    command.args(arguments).current_dir(&project.root).env("PATH", path).env("PWD", &project.root);
+    Some(command)
+}
+
 fn with_parameters(written: &str) -> String {
     let (mut script, mut rest, mut quote) = (String::new(), written, None);
     while let Some(next) = rest.chars().next() {
@@ -81,8 +104,16 @@ fn with_parameters(written: &str) -> String {
 
 /// Runs a tool. The error says how it failed, in words that follow its name.
 pub fn run(command: &mut Command, input: &[u8], timeout: Duration) -> Result<Finished, String> {
-    let done = process::run(command.env("NO_COLOR", "1"), input, timeout)
-        .map_err(|error: io::Error| format!("could not start: {error}"))?;
+    judge(attempt(command, input, timeout), timeout)
+}
+
+/// The first half of `run`, which fails only if the tool cannot start.
+pub fn attempt(command: &mut Command, input: &[u8], timeout: Duration) -> io::Result<Finished> {
+    process::run(command.env("NO_COLOR", "1"), input, timeout)
+}
+
+pub fn judge(attempt: io::Result<Finished>, timeout: Duration) -> Result<Finished, String> {
+    let done = attempt.map_err(|error| format!("could not start: {error}"))?;
     let how = match done.code() {
         Some(0) => return Ok(done),
         Some(code) => format!("failed with exit code {code}"),

@@ -11,6 +11,9 @@ use super::{
 
 /// `end` is where the outlined text ends in the source.
 pub(super) fn build(outline: Outline<'_>, end: usize) -> Parsed<Script> {
+    if outline.tokens.iter().all(|token| matches!(token.content, Content::Word(_))) {
+        return Ok(of_words(outline.tokens));
+    }
     let mut builder = Builder { tokens: outline.tokens, end };
     match (rable::parse(&outline.text, false), outline.open.last()) {
         (Ok(nodes), _) => builder.script(nodes),
@@ -18,6 +21,21 @@ pub(super) fn build(outline: Outline<'_>, end: usize) -> Parsed<Script> {
         (Err(_), Some((opener, start))) => Err(SyntaxError::unclosed(opener, *start)),
         (Err(_), None) => Err(unexpected("", end..end)),
     }
+}
+
+/// Most commands are only words, and have no grammar to parse.
+fn of_words(tokens: Vec<Token>) -> Script {
+    let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {
+        return Script::default();
+    };
+    let (span, mut simple) = (first.span.start..last.span.end, Simple::default());
+    for token in tokens {
+        if let Content::Word(word) = token.content {
+            simple.push(word);
+        }
+    }
+    let pipeline = vec![Command { kind: Kind::Simple(simple), redirects: Vec::new(), span }];
+    Script { items: vec![Item { join: Join::Then, pipeline, negated: false, background: false }] }
 }
 
 struct Builder<'a> {
@@ -149,12 +167,7 @@ impl<'a> Builder<'a> {
         let mut simple = Simple::default();
         for node in nodes {
             match self.content(node) {
-                Content::Word(word) => {
-                    match simple.words.is_empty().then(|| word.assignment()).flatten() {
-                        Some(assignment) => simple.assignments.push(assignment),
-                        None => simple.words.push(word),
-                    }
-                }
+                Content::Word(word) => simple.push(word),
                 Content::Test(words) if nodes.len() == 1 => return Ok(Kind::Test(words)),
                 Content::Arithmetic(word) if nodes.len() == 1 => return Ok(Kind::Arithmetic(word)),
                 _ => return Err(self.unexpected(nodes.get(1).unwrap_or(node).span.start)),

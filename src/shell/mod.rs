@@ -19,8 +19,6 @@ mod wrappers;
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::text::Span;
-
 pub use arguments::{Argument, Arguments, listed};
 pub use bashisms::{Bashism, bashisms};
 pub use tree::{
@@ -28,6 +26,8 @@ pub use tree::{
     Script, Simple, Variable, Word,
 };
 pub use wrappers::{Inner, Wrapped, is_shell, program_name, unwrap};
+
+use crate::text::Span;
 
 /// How deeply substitutions and compound commands may nest.
 pub const MAX_DEPTH: usize = 32;

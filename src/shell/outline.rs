@@ -1,7 +1,5 @@
 //! Splits a list of commands into tokens, and writes the outline that the grammar reads.
 
-use std::fmt::Write;
-
 use super::redirects::Heredoc;
 use super::scanner::{Parsed, Scanner, bare_word};
 use super::{Redirect, Script, Span, SyntaxError, Word, grammar};
@@ -199,11 +197,12 @@ impl<'a> Scanner<'a> {
 impl<'a> Outline<'a> {
     fn push(&mut self, text: &'a str, span: Span, content: Content) {
         let (position, index) = (self.text.len(), self.tokens.len());
-        _ = match content {
-            Content::Syntax => write!(self.text, "{text} "),
-            Content::Redirect(_) => write!(self.text, "<_{index} "),
-            _ => write!(self.text, "_{index} "),
-        };
+        match content {
+            Content::Syntax => self.text.push_str(text),
+            Content::Redirect(_) => self.text.extend(["<_", itoa::Buffer::new().format(index)]),
+            _ => self.text.extend(["_", itoa::Buffer::new().format(index)]),
+        }
+        self.text.push(' ');
         self.tokens.push(Token { position, span, text, content });
     }
 }

@@ -177,6 +177,27 @@ pub enum Operator {
     Extended,
 }
 
+impl Script {
+    /// The one simple command that the whole text is, with its redirects.
+    pub fn lone_command(&self) -> Option<(&Simple, &[Redirect])> {
+        let [Item { pipeline, .. }] = &self.items[..] else { return None };
+        match &pipeline[..] {
+            [Command { kind: Kind::Simple(simple), redirects, .. }] => Some((simple, redirects)),
+            _ => None,
+        }
+    }
+}
+
+impl Simple {
+    /// Adds the next word, which may be an assignment as long as no other has come.
+    pub(super) fn push(&mut self, word: Word) {
+        match self.words.is_empty().then(|| word.assignment()).flatten() {
+            Some(assignment) => self.assignments.push(assignment),
+            None => self.words.push(word),
+        }
+    }
+}
+
 impl Redirect {
     /// Whether the target is text for the command to read: a heredoc or here-string.
     pub fn is_text(&self) -> bool {

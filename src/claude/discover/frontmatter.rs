@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Finder, entries};
+use super::{FILES_AT_A_TIME, Finder, entries};
 use crate::claude::{Fault, FaultKind, Loss, Owner, Source, SourceKind, yaml};
+use crate::parallel;
 use crate::scope::Scope;
 
 /// How far below `commands/` and `agents/` to look. A link could lead anywhere.
@@ -12,8 +13,8 @@ const MAX_DEPTH: usize = 4;
 
 impl Finder<'_> {
     pub fn frontmatter(&self) -> Vec<Source> {
-        let mut sources = Vec::new();
-        for (owner, folder) in self.component_folders() {
+        let (folders, mut candidates) = (self.component_folders(), Vec::new());
+        for (owner, folder) in &folders {
             let skills = entries(&folder.join("skills")).into_iter();
             let skills =
                 skills.map(|skill| (SourceKind::Skill(stem(&skill)), skill.join("SKILL.md")));
@@ -25,10 +26,12 @@ impl Finder<'_> {
                 if matches!(owner, Owner::Plugin(_)) { Vec::new() } else { files("agents") };
             let agents = agents.into_iter().map(|agent| (SourceKind::Agent(stem(&agent)), agent));
             let found = skills.chain(commands).chain(agents);
-            sources
-                .extend(found.filter_map(|(kind, path)| self.markdown_source(kind, &owner, path)));
+            candidates.extend(found.map(|(kind, path)| (kind, owner, path)));
         }
-        sources
+        let sources = parallel::map(&candidates, FILES_AT_A_TIME, |(kind, owner, path)| {
+            self.markdown_source(kind.clone(), owner, path.clone())
+        });
+        sources.into_iter().flatten().collect()
     }
 
     /// The project's are found from the start folder up to the top of the repository.
@@ -63,7 +66,10 @@ impl Finder<'_> {
 }
 
 fn markdown_files(folder: &Path, depth: usize, seen: &mut HashSet<PathBuf>) -> Vec<PathBuf> {
-    if depth == 0 || !dunce::canonicalize(folder).is_ok_and(|real| seen.insert(real)) {
+    if depth == 0
+        || !folder.is_dir()
+        || !dunce::canonicalize(folder).is_ok_and(|real| seen.insert(real))
+    {
         return Vec::new();
     }
     let expand = |path: PathBuf| match path.extension() {

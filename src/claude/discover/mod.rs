@@ -7,18 +7,18 @@ mod plugins;
 mod settings;
 mod trust;
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::{fs, io};
 
 use super::{Fault, FaultKind, Owner, Plugin, Source, SourceKind};
 use crate::edit::resolve_links;
 use crate::git::Repository;
 use crate::host::Host;
 use crate::text::Document;
+
+const FILES_AT_A_TIME: usize = 32;
 
 /// Where to look, beyond what the host says.
 #[derive(Debug, Clone, Default)]
@@ -36,7 +36,7 @@ pub(super) struct Finder<'a> {
     host: &'a Host,
     inputs: &'a Inputs,
     repository: Option<Repository>,
-    trust: OnceCell<trust::Trust>,
+    trust: OnceLock<trust::Trust>,
     /// The plugins that load, whose skills count too.
     active_plugins: Vec<Arc<Plugin>>,
 }
@@ -44,7 +44,7 @@ pub(super) struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(host: &'a Host, inputs: &'a Inputs) -> Self {
         let repository = Repository::discover(&host.start);
-        Self { host, inputs, repository, trust: OnceCell::new(), active_plugins: Vec::new() }
+        Self { host, inputs, repository, trust: OnceLock::new(), active_plugins: Vec::new() }
     }
 
     pub fn trust(&self) -> &trust::Trust {

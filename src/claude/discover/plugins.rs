@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use super::manifest::{dependencies, manifest_path};
 use super::marketplace::{Install, Installed, Listing, Location, Marketplace, is_barred};
-use super::{Finder, entries, is_same_folder, record};
+use super::{FILES_AT_A_TIME, Finder, entries, is_same_folder, record};
 use crate::claude::{Owner, Plugin, Reason, Source, SourceKind};
 use crate::git::Repository;
 use crate::json::Node;
+use crate::parallel;
 use crate::scope::Scope;
 
 const NOT_ENABLED: Reason = Reason::PluginUnused("is not enabled");
@@ -32,6 +33,14 @@ struct Policy<'a> {
     choices: HashMap<&'a str, (bool, bool)>,
     /// The plugin names that are spoken for, which a plugin in a skills folder cannot have.
     taken: HashSet<String>,
+}
+
+/// A plugin in a skills folder, which needs no marketplace.
+struct SkillsPlugin {
+    plugin: Arc<Plugin>,
+    files: Vec<Source>,
+    name: String,
+    is_on_by_default: bool,
 }
 
 impl Policy<'_> {
@@ -149,27 +158,38 @@ impl Finder<'_> {
         let mut sources = Vec::new();
         for scope in [Scope::User].into_iter().chain(project) {
             let skills = entries(&scope.folder(self.host, &self.host.start).join("skills"));
-            for root in skills.into_iter().filter(|root| manifest_path(root).exists()) {
-                let manifest: Value = record(&manifest_path(&root)).unwrap_or_default();
-                let folder = root.file_name().unwrap_or_default().to_string_lossy();
-                let name = manifest["name"].as_str().unwrap_or(&folder);
-                let id = format!("{name}@skills-dir");
-                let unread = if !policy.is_on(&id).unwrap_or(manifest["defaultEnabled"] != false) {
+            let found = parallel::map(&skills, FILES_AT_A_TIME, |root| self.skills_plugin(root));
+            for SkillsPlugin { plugin, files, name, is_on_by_default } in
+                found.into_iter().flatten()
+            {
+                let unread = if !policy.is_on(&plugin.id).unwrap_or(is_on_by_default) {
                     Some(NOT_ENABLED)
                 } else if is_barred(&json!({"source": "skills-dir"}), policy.settings) {
                     Some(BARRED)
-                } else if !policy.taken.insert(name.to_owned()) {
+                } else if !policy.taken.insert(name) {
                     Some(HIDDEN)
                 } else {
                     (scope == Scope::Project && !self.trust().covers_start)
                         .then_some(Reason::Untrusted)
                 };
-                let plugin = Arc::new(Plugin { id, root, is_forced: false });
-                let files = self.plugin_files(&plugin);
                 sources.extend(self.settle(plugin, files, unread));
             }
         }
         sources
+    }
+
+    fn skills_plugin(&self, root: &Path) -> Option<SkillsPlugin> {
+        let manifest = Some(manifest_path(root)).filter(|file| file.exists())?;
+        let manifest: Value = record(&manifest).unwrap_or_default();
+        let folder = root.file_name().unwrap_or_default().to_string_lossy();
+        let name = manifest["name"].as_str().unwrap_or(&folder).to_owned();
+        let plugin = Arc::new(Plugin {
+            id: format!("{name}@skills-dir"),
+            root: root.to_owned(),
+            is_forced: false,
+        });
+        let is_on_by_default = manifest["defaultEnabled"] != false;
+        Some(SkillsPlugin { files: self.plugin_files(&plugin), plugin, name, is_on_by_default })
     }
 
     /// Records whether a plugin loads, and drops its manifest if that has no bearing on hooks.

@@ -49,10 +49,7 @@ pub(super) fn read(source: &str, host: &Host) -> Reading {
 }
 
 fn is_lone_command(script: &Script) -> bool {
-    let [item] = &script.items[..] else { return false };
-    let [Command { kind: Kind::Simple(simple), redirects, .. }] = &item.pipeline[..] else {
-        return false;
-    };
+    let Some((simple, redirects)) = script.lone_command() else { return false };
     let name = simple.words.first().and_then(Word::literal);
     redirects.is_empty()
         && simple.assignments.is_empty()
@@ -231,11 +228,8 @@ fn is_quoted_heredoc(body: &Word) -> bool {
 
 /// The text of `cat <<'EOF'`, which is how Claude writes a commit message.
 fn heredoc_text(script: &Script) -> Option<String> {
-    let [item] = &script.items[..] else { return None };
-    let [Command { kind: Kind::Simple(simple), redirects, .. }] = &item.pipeline[..] else {
-        return None;
-    };
-    let ([name], [redirect]) = (&simple.words[..], &redirects[..]) else { return None };
+    let (simple, redirects) = script.lone_command()?;
+    let ([name], [redirect]) = (&simple.words[..], redirects) else { return None };
     let is_cat = name.literal()? == "cat" && redirect.is_text();
     let text =
         redirect.target.literal().filter(|_| is_cat && is_quoted_heredoc(&redirect.target))?;

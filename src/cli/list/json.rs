@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::{Listing, Row};
 use crate::claude::{HookSet, Source};
-use crate::cli::view::{self, hook::Record, masked};
+use crate::cli::view::hook::Record;
+use crate::cli::view::{self, masked};
 
 #[derive(Serialize)]
 struct Report<'a> {

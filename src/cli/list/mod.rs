@@ -52,7 +52,8 @@ struct Row<'a> {
 
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let (event, call) = (args.call.event, args.call.call(host)?);
-    let set = &args.view.load(host)?;
+    let loaded = args.view.load(host)?;
+    let set = &loaded;
     let mut obstacles = doctor::obstacles(host, set);
     let row = |Verdict { hook, reason }| {
         let obstacle = obstacles[set.index_of(hook)].take();
@@ -67,6 +68,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
         Format::Json => json::write(&mut out, &listing)?,
     }
     out.flush()?;
+    crate::platform::leave_until_exit(loaded);
     Ok(ExitCode::SUCCESS)
 }
 

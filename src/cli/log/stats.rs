@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
-use std::panic::resume_unwind;
-use std::thread;
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -17,11 +15,10 @@ use super::Format;
 use super::query::Query;
 use crate::audit::{Call, Day};
 use crate::cli::style::{self, ACCENT, BOLD, DIM, paint, shown};
+use crate::parallel;
 use crate::text::count;
 
 const MOST_ROWS: usize = 10;
-/// Each holds counts of its own, so more would cost memory for little speed.
-const MOST_THREADS: usize = 4;
 const MOST_BAR: usize = 30;
 
 #[derive(Default, Serialize)]
@@ -41,14 +38,9 @@ struct Counts(HashMap<Box<str>, u32>);
 
 /// Returns how many calls were counted.
 pub fn print(out: &mut impl Write, query: &Query, days: &[Day], format: Format) -> Result<usize> {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let stats = thread::scope(|scope| {
-        let shares = days.chunks(days.len().div_ceil(threads).max(1));
-        let counters: Vec<_> = shares.map(|days| scope.spawn(|| Stats::of(query, days))).collect();
-        counters.into_iter().try_fold(Stats::default(), |all, counter| {
-            anyhow::Ok(all.plus(counter.join().unwrap_or_else(|panic| resume_unwind(panic))?))
-        })
-    })?;
+    let shares: Vec<_> = days.chunks(days.len().div_ceil(parallel::MOST_THREADS).max(1)).collect();
+    let mut counted = parallel::map(&shares, 1, |days| Stats::of(query, days)).into_iter();
+    let stats = counted.try_fold(Stats::default(), |all, more| anyhow::Ok(all.plus(more?)))?;
     match format {
         Format::Json => {
             serde_json::to_writer_pretty(&mut *out, &stats)?;

@@ -9,8 +9,7 @@ use serde_json::Value;
 
 use super::{masked, masked_value};
 use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
-use crate::cli::style::inert;
-use crate::cli::style::{self, BOLD, DIM, paint, shown};
+use crate::cli::style::{self, BOLD, DIM, inert, paint, shown};
 use crate::host::Host;
 use crate::redact;
 

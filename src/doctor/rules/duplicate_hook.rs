@@ -5,7 +5,6 @@ use crate::claude::{Hook, Owner, Reason, SourceKind};
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
-use crate::shell;
 
 pub(super) static RULE: Rule = Rule {
     name: "duplicate-hook",
@@ -55,20 +54,9 @@ fn counts(entry: &Entry) -> bool {
 /// What a hook does, however it is spelt.
 fn deed(entry: &Entry) -> String {
     let script = entry.command().and_then(|command| {
-        let items = shell::parse(&command.text).ok()?.items;
-        let [shell::Item { pipeline, .. }] = items.as_slice() else { return None };
-        let [shell::Command { kind: shell::Kind::Simple(simple), redirects, .. }] =
-            pipeline.as_slice()
-        else {
-            return None;
-        };
-        let launch = command
-            .trace
-            .launches
-            .last()
-            .filter(|_| simple.assignments.is_empty() && redirects.is_empty())?;
-        let is_plain = simple.words.len() <= launch.arguments.len() + 2;
-        Some(format!("{:?} {:?}", launch.path.as_ref().filter(|_| is_plain)?, launch.arguments))
+        let (words, launch) = (command.trace.plain_words?, command.trace.launches.last()?);
+        let path = launch.path.as_ref().filter(|_| words <= launch.arguments.len() + 2)?;
+        Some([&[path.to_string_lossy().into_owned()], &launch.arguments[..]].concat().join("\0"))
     });
     let input = entry.hook.handler.get("input").map(|input| input.to_value());
     script.unwrap_or_else(|| format!("{} {input:?}", entry.hook.action()))

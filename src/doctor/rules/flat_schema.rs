@@ -2,11 +2,10 @@ use serde_json::{Map, Value, json};
 
 use super::{Check, Rule};
 use crate::claude::{Fault, FaultKind, HandlerType, tool};
-use crate::doctor::Severity;
-use crate::doctor::criteria;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::File;
 use crate::doctor::finding::{Finding, Repair};
+use crate::doctor::{Severity, criteria};
 use crate::json::Node;
 use crate::shell::listed;
 

@@ -57,6 +57,10 @@ pub(super) fn trace_within(
         function_depth: 0,
         may_have_left: false,
     };
+    let is_plain = |(simple, redirects): &(&shell::Simple, &[_])| {
+        simple.assignments.is_empty() && redirects.is_empty()
+    };
+    walker.trace.plain_words = script.lone_command().filter(is_plain).map(|(it, _)| it.words.len());
     let mut names = Vec::new();
     script.walk(&mut |command| {
         if let Kind::Function { name, body, .. } = &command.kind {

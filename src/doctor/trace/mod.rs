@@ -14,10 +14,10 @@ mod words;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use interpreters::Language;
+
 use crate::shell::{self, Bashism, Quote};
 use crate::text::Span;
-
-pub use interpreters::Language;
 
 #[derive(Debug, Default)]
 pub struct Trace {
@@ -44,6 +44,8 @@ pub struct Trace {
     pub is_approximate: bool,
     /// A script that is not shell, and has no branches.
     pub is_straight: bool,
+    /// How many words it has, if it is one command without assignments or redirects.
+    pub plain_words: Option<usize>,
     /// The text with its comments blanked.
     pub bare_text: String,
 }

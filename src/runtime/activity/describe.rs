@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::{Activity, Step, test_runs};
-
 use crate::redact;
 use crate::runtime::project::Project;
 use crate::text::{count, printable};

@@ -24,6 +24,7 @@ use super::hook::{EditedFile, Hook};
 use super::project::Project;
 use super::sections::{Section, seconds};
 use super::{scopes, task};
+use crate::host::Host;
 use crate::platform;
 use crate::scope::Scope;
 
@@ -130,16 +131,24 @@ fn format(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
     }
     let timeout = seconds(options.timeout, DEFAULT_SECONDS, MOST_SECONDS);
     if let Some(own) = options.commands.iter().find(|own| own.files.matches(&file.relative)) {
-        let names_file = own.run.contains("{file}") || own.run.contains("{dir}");
-        let written = format!("{}{}", own.run.trim_end(), if names_file { "" } else { " {file}" });
-        let mut command = task::shell_command(host, project, &written, Some(&file.path));
-        return task::run(&mut command, b"", timeout)
-            .map(drop)
+        return run_own(host, file, &own.run, timeout)
             .map_err(|how| format!("`{}` {how}", own.run));
     }
     let Some(found) = detect::for_file(host, project, &file.path) else { return Ok(()) };
     run_built_in(project, &found, &file.path, timeout)
         .map_err(|how| format!("`{}` {how}", found.name()))
+}
+
+fn run_own(host: &Host, file: &EditedFile, run: &str, timeout: Duration) -> Result<(), String> {
+    let EditedFile { project, path, .. } = file;
+    let names_file = run.contains("{file}") || run.contains("{dir}");
+    let written = format!("{}{}", run.trim_end(), if names_file { "" } else { " {file}" });
+    // A shell costs as much as a quick formatter, but only it starts a script that has no shebang.
+    let attempt = |mut command| task::attempt(&mut command, b"", timeout);
+    let direct =
+        task::plain_command(host, project, &written, path).map(attempt).filter(Result::is_ok);
+    let in_shell = || attempt(task::shell_command(host, project, &written, Some(path)));
+    task::judge(direct.unwrap_or_else(in_shell), timeout).map(drop)
 }
 
 fn run_built_in(

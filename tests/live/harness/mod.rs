@@ -11,10 +11,9 @@ mod isolation;
 use std::fs;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-
 pub use api::Api;
 pub use isolation::{client, client_path, sdk_types};
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 

@@ -4,7 +4,8 @@ use std::ffi::c_int;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::Once;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::SeqCst;
 
 /// The leaders of the groups that are running, where a signal handler can read them; 0 is free.
 static RUNNING: [AtomicI32; 256] = [const { AtomicI32::new(0) }; 256];

@@ -1,9 +1,15 @@
+mod groups;
+mod pipes;
+
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+
+pub use self::groups::Group;
+pub use self::pipes::Pipes;
 
 /// The shell that Claude Code hands a hook's command to.
 pub const SHELL: &str = "/bin/sh";

@@ -1,7 +1,11 @@
+mod pipes;
+
 use std::fs::{self, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+pub use self::pipes::Pipes;
 
 /// Git Bash, which Claude Code hands a hook's command to.
 pub const SHELL: &str = "bash";
