@@ -42,7 +42,7 @@ record formatter PostToolUse Edit '{"file_path": "src/a.txt"}'
   echo '/* Written by record-hot-code.sh. */'
   echo 'SECTIONS { .text.hooks : {'
   grep -E '^(_ZN|_R|main$)' functions |
-    sed -E 's/17h[0-9a-f]{16}E.*/17h*/; /^_R/s/(Cs|B)[0-9A-Za-z]*_/\1*_/g' | LC_ALL=C sort -u |
+    sed -E 's/17h[0-9a-f]{16}E.*/17h*/; /^_R/s/\.[0-9]+$//; /^_R/s/(Cs|B)[0-9A-Za-z]*_/\1*_/g' | LC_ALL=C sort -u |
     sed 's/.*/*(.text*.&)/'
   echo '} } INSERT BEFORE .text;'
 } >"$order"

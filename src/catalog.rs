@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde_json::{Map, Value};
 
-use crate::text;
+use crate::wording;
 
 /// Stands for the script's path in a template's entries.
 pub const COMMAND: &str = "@COMMAND@";
@@ -82,7 +82,7 @@ impl Template {
     }
 
     pub fn nearest(name: &str) -> Option<&'static str> {
-        text::nearest(name, TEMPLATES.iter().map(|template| template.name))
+        wording::nearest(name, TEMPLATES.iter().map(|template| template.name))
     }
 
     pub fn is_git_hook(&self) -> bool {

@@ -10,9 +10,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use crate::process::{self, Finished, Running};
-use crate::{platform, text};
+use crate::{document, platform};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
+
+/// Those of the options before a subcommand that take a value.
+pub const VALUED_OPTIONS: &str = "C c git-dir work-tree namespace config-env";
+
+/// Makes `git status` print what `changes` reads.
+pub const STATUS: [&str; 4] = ["status", "--porcelain", "-z", "--no-renames"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Repository {
@@ -118,17 +124,9 @@ impl Repository {
     /// Those of `paths` that differ from the last commit, or are new and not ignored.
     pub fn uncommitted(&self, paths: &[PathBuf]) -> Result<HashSet<PathBuf>> {
         let mut git = self.command();
-        git.args([
-            "--literal-pathspecs",
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "-uall",
-            "--",
-        ]);
+        git.arg("--literal-pathspecs").args(STATUS).args(["-uall", "--"]);
         let output = answer(git.args(self.relative(paths)), b"", &[0])?;
-        Ok(records(&output).filter_map(|record| Some(self.absolute(record.get(3..)?))).collect())
+        Ok(changes(&output).map(|(_, name)| self.absolute(name)).collect())
     }
 
     /// Sets a tracked file's run bit in the index. `--chmod` would stage its content too.
@@ -163,9 +161,14 @@ pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
 }
 
+/// Each file's two status letters, and its name.
+pub fn changes(output: &[u8]) -> impl Iterator<Item = ([u8; 2], &[u8])> {
+    records(output).filter_map(|record| Some((*record.first_chunk()?, record.get(3..)?)))
+}
+
 /// The folder named in one of git's one-line files, which may be relative to that file.
 fn follow_pointer(file: &Path, label: &str) -> Option<PathBuf> {
-    let bytes = text::read_bytes(file).ok()??;
+    let bytes = document::read_bytes(file).ok()??;
     let target = platform::path_from_bytes(bytes.strip_prefix(label.as_bytes())?.trim_ascii());
     dunce::canonicalize(file.parent()?.join(target)).ok()
 }

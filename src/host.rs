@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use directories::BaseDirs;
 
 use crate::git::Repository;
+use crate::paths;
 
 #[derive(Debug, Clone)]
 pub struct Host {
@@ -52,10 +53,11 @@ impl Host {
         Self { start: folder.to_owned(), ..self.clone() }
     }
 
-    /// The repository around the start folder. One of dotfiles does not make the whole home
-    /// folder a project.
-    pub fn project_repository(&self) -> Option<Repository> {
-        Repository::discover(&self.start).filter(|found| found.root != self.home)
+    /// The repository that `folder` is a project of. One of dotfiles does not make all that is in
+    /// the home folder one project.
+    pub fn repository_of(&self, folder: &Path) -> Option<Repository> {
+        Repository::discover(folder)
+            .filter(|found| found.root == folder || !paths::is_same(&found.root, &self.home))
     }
 
     /// An environment variable; an empty one counts as unset.

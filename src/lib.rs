@@ -21,6 +21,7 @@ pub mod shell;
 
 pub mod audit;
 pub mod catalog;
+pub mod document;
 pub mod git;
 pub mod host;
 pub mod json;
@@ -32,3 +33,4 @@ pub mod process;
 pub mod redact;
 pub mod scope;
 pub mod text;
+pub mod wording;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ParseOptions;
 use serde::de::DeserializeOwned;
 
+use crate::document::Document;
 use crate::git::Repository;
 use crate::host::Host;
 use crate::json::{self, Node, SyntaxFault};
 use crate::scope::Scope;
-use crate::text::{Document, Span};
+use crate::text::Span;
 
 /// The options files that exist, in merge order: user, project, local.
 #[derive(Debug, Default)]

@@ -80,7 +80,7 @@ impl Folder {
 
     /// The files of one kind, oldest first.
     pub fn files(&self, kind: Kind) -> io::Result<Vec<DayFile>> {
-        let entries = crate::text::unless_missing(fs::read_dir(&self.0))?.into_iter().flatten();
+        let entries = crate::document::unless_missing(fs::read_dir(&self.0))?.into_iter().flatten();
         let day_file = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
             let day = name.strip_prefix(kind.prefix())?.strip_suffix(".jsonl")?.parse().ok()?;

@@ -12,6 +12,16 @@ use crate::scope::Scope;
 const USERS_OWN: &[&str] =
     &["HOME", "TMPDIR", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_TMPDIR", "XDG_CONFIG_HOME"];
 
+/// What is substituted in a handler with `args`, when it is written as `${NAME}`.
+pub const PLACEHOLDERS: [&str; 3] =
+    ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+
+/// One word of such a handler, as its program gets it.
+pub fn fill_placeholders(word: &str, variable: impl Fn(&str) -> Option<String>) -> String {
+    let known = PLACEHOLDERS.iter().filter_map(|name| Some((name, variable(name)?)));
+    known.fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), &value))
+}
+
 impl HookSet {
     /// What a hook of `source` gets on top of Claude Code's own environment: the merged `env`
     /// setting, unexpanded, then `CLAUDE_PROJECT_DIR` and any `CLAUDE_PLUGIN_*` folders.

@@ -142,7 +142,7 @@ impl Event {
 
     /// The event that `typed` is most likely a slip for.
     pub fn nearest(typed: &str) -> Option<&'static Self> {
-        crate::text::nearest(typed, EVENTS.iter().map(|event| event.name)).and_then(Self::named)
+        crate::wording::nearest(typed, EVENTS.iter().map(|event| event.name)).and_then(Self::named)
     }
 
     /// Whether its hooks guard permissions, so that one malformed entry voids the whole file.
@@ -156,6 +156,11 @@ impl Event {
             HandlerType::Http => !matches!(self.name, "SessionStart" | "Setup"),
             HandlerType::Prompt | HandlerType::Agent => JUDGED_BY_MODELS.contains(&self.name),
         }
+    }
+
+    /// Whether its hooks get `CLAUDE_ENV_FILE`, through which they set variables for later calls.
+    pub fn can_export_variables(&self) -> bool {
+        matches!(self.name, "SessionStart" | "Setup" | "CwdChanged" | "FileChanged")
     }
 
     /// How long a command hook without a `timeout` may take.

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::{FaultKind, url};
 use crate::json::Node;
-use crate::text::{self, Span};
+use crate::text::Span;
+use crate::wording;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum HandlerType {
@@ -112,10 +113,18 @@ impl HandlerType {
     /// The type that a handler declares or, failing that, evidently means.
     pub fn of(handler: &Node) -> Option<Self> {
         let declared = handler.get("type").and_then(Node::as_str);
-        let has_main_field =
-            |kind: &Self| kind.fields().next().is_some_and(|main| handler.get(main.name).is_some());
         let declared = Self::ALL.into_iter().find(|kind| declared == Some(kind.name()));
-        declared.or_else(|| Self::ALL.into_iter().find(has_main_field))
+        declared.or_else(|| Self::evident(handler))
+    }
+
+    /// The type whose main field a handler has, whatever it declares.
+    pub fn evident(handler: &Node) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| handler.get(kind.main_field()).is_some())
+    }
+
+    /// The field that says what it does.
+    pub fn main_field(self) -> &'static str {
+        self.fields().next().map_or("", |field| field.name)
     }
 }
 
@@ -172,7 +181,7 @@ impl fmt::Display for Expect {
             Self::Url => "a full URL",
             Self::OneOf(choices) => {
                 let quoted = choices.iter().map(|choice| format!("`\"{choice}\"`"));
-                return f.write_str(&text::alternatives(quoted));
+                return f.write_str(&wording::alternatives(quoted));
             }
             Self::Object => "an object",
             Self::ObjectOfTexts => "an object of strings",

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::{Fault, FaultKind, Loss};
 use crate::json::{Kind, Node};
-use crate::text::alternatives;
+use crate::wording::alternatives;
 
 static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let lines = include_str!("keys.tsv").lines().filter(|line| !line.starts_with('#'));

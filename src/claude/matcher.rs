@@ -49,6 +49,11 @@ impl Matcher {
         self.try_match(value) == Some(true)
     }
 
+    /// Whether it lets through any call that an `if` rule for `tool` could match.
+    pub fn reaches(&self, tool: &str) -> bool {
+        self.matches(tool) || tool == "Bash" && self.matches("Monitor")
+    }
+
     /// As `matches`, but `None` for a regex that ran away.
     pub(super) fn try_match(&self, value: &str) -> Option<bool> {
         match self {

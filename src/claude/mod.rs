@@ -29,7 +29,8 @@ mod yaml;
 
 pub use answer::{Answer, Decision, Ending, Slip};
 pub use call::Call;
-pub use discover::Inputs;
+pub use discover::{Inputs, MANAGED_FOLDER};
+pub use environment::{PLACEHOLDERS, fill_placeholders};
 pub use event::{Block, EVENTS, Event, Subject};
 pub use fault::{Fault, FaultKind, Loss};
 pub use filter::Filter;

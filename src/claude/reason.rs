@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use super::verdict::is_permission_rule;
 use super::{Filter, Hook, HookSet, Loss, Matcher, Source, SourceKind, Subject, Switch, tool};
-use crate::text::{self, Span, alternatives};
+use crate::text::Span;
+use crate::wording;
+use crate::wording::alternatives;
 
 /// A `source` is an index into `HookSet::sources`.
 #[derive(Debug, Clone, PartialEq)]
@@ -192,7 +194,7 @@ fn explain_matcher(hook: &Hook, value: Option<&str>) -> String {
     } else if names.iter().any(|name| name.contains(' ')) && subject == Subject::Tool {
         format!("matcher `{text}` is read as one name: separate names with `|`")
     } else if let Some(value) = value {
-        let slip = text::nearest(value, names.iter().map(String::as_str));
+        let slip = wording::nearest(value, names.iter().map(String::as_str));
         let hint = slip.map(|slip| format!(": is `{slip}` a typo?")).unwrap_or_default();
         format!("matcher `{text}` does not match `{value}`{hint}")
     } else if let Subject::OneOf(_, values) = subject {
@@ -209,7 +211,7 @@ fn explain_filter(hook: &Hook, called: Option<&str>) -> String {
     let name = tool::current_name(filter.tool);
     if let Some(meant) = tool::respelt(name) {
         format!("`if` rule `{rule}` is case-sensitive: the tool is `{meant}`")
-    } else if name.contains(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)) {
+    } else if !tool::could_be_name(name) {
         format!("`if` takes one rule, such as `Bash(git *)`, and `{rule}` is not one")
     } else if tool::is_mcp_server(name) {
         format!("`if` needs a whole tool name, and `{rule}` names only a server")

@@ -8,9 +8,10 @@ use encoding_rs::UTF_16BE;
 
 use super::fault::MAX_SETTINGS_BYTES;
 use super::{Fault, FaultKind, Loss, Reason};
+use crate::document::Document;
 use crate::json::{self, Kind, Member, Node};
 use crate::scope::Scope;
-use crate::text::{Document, Span};
+use crate::text::Span;
 
 #[derive(Debug, Clone)]
 pub struct Source {

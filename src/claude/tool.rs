@@ -75,3 +75,8 @@ pub fn respelt(name: &str) -> Option<&'static str> {
 pub fn is_mcp_server(name: &str) -> bool {
     name.strip_prefix("mcp__").is_some_and(|rest| !rest.trim_end_matches('_').contains("__"))
 }
+
+/// Whether `name` has only the characters that a tool's name can.
+pub fn could_be_name(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+}

@@ -92,17 +92,14 @@ fn dead_end(hook: &Hook) -> Option<Reason> {
     }
     let filter = Filter::parse(hook.filter()?);
     let name = tool::current_name(filter.tool);
-    let is_reached =
-        hook.matcher.matches(name) || name == "Bash" && hook.matcher.matches("Monitor");
+    let is_reached = hook.matcher.reaches(name);
     let is_dead =
         is_no_tool(name) || filter.pattern.is_some() && !filter.tool_takes_pattern() || !is_reached;
     is_dead.then_some(Reason::Filter(None))
 }
 
 fn is_no_tool(name: &str) -> bool {
-    name.contains(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))
-        || tool::respelt(name).is_some()
-        || tool::is_mcp_server(name)
+    !tool::could_be_name(name) || tool::respelt(name).is_some() || tool::is_mcp_server(name)
 }
 
 /// Whether a matcher is like `Bash(git *)`.

@@ -11,7 +11,7 @@ use super::style::{self, ACCENT, COULD_NOT, GOOD, WARN};
 use super::{diff, prompt};
 use crate::edit::{History, Plan, Writer};
 use crate::host::Host;
-use crate::text::{count, series};
+use crate::wording::{count, series};
 
 /// The flags of every command that writes.
 #[derive(clap::Args, Debug, Default, Clone, Copy)]

@@ -7,10 +7,11 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, inert, paint};
+use crate::document::Document;
 use crate::edit::{Action, Plan, Step};
 use crate::host::Host;
 use crate::redact;
-use crate::text::{Document, printable};
+use crate::text::printable;
 
 /// Past this a diff is still right, but may be longer than it need be.
 const TIME_LIMIT: Duration = Duration::from_millis(500);

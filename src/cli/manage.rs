@@ -10,6 +10,7 @@ use crate::claude::{HookSet, Inputs, SourceKind};
 use crate::edit::Plan;
 use crate::host::Host;
 use crate::install::{self, Installation, Target};
+use crate::redact;
 use crate::scope::Scope;
 
 #[derive(clap::Args)]
@@ -109,7 +110,7 @@ fn pick(verb: Verb, wanted: Option<Scope>, host: &Host) -> Result<Vec<String>> {
     let rows = hooks.iter().map(|hook| {
         let (event, scope) = (&hook.event_name, set.sources[hook.source].scope_name());
         let action = hook.action().replace("\"$CLAUDE_PROJECT_DIR\"/", "");
-        (style::shown(&format!("{} {scope:<7} {event:<event_width$} {action}", hook.id)), false)
+        (redact::shown(&format!("{} {scope:<7} {event:<event_width$} {action}", hook.id)), false)
     });
     let ticked = prompt::tick(&format!("Which hooks do you want to {name}?"), rows)?;
     Ok(ticked.into_iter().flatten().map(|index| hooks[index].id.clone()).collect())

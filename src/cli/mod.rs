@@ -2,6 +2,7 @@
 
 mod add;
 mod change;
+mod checkup;
 mod diff;
 mod doctor;
 mod init;

@@ -7,8 +7,7 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 
-use crate::redact;
-use crate::text::printable;
+use crate::redact::shown;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -54,11 +53,6 @@ pub fn paint(style: Style, text: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
 }
 
-/// Someone else's text, made fit to show: secrets masked, control characters spelt out.
-pub fn shown(text: &str) -> String {
-    printable(&redact::mask(text)).into_owned()
-}
-
 /// A line that a CI runner will not take for a command.
 pub fn inert(text: &str) -> String {
     let text = text.replace("##[", "#＃[").replace("##vso[", "#＃vso[");
@@ -71,14 +65,15 @@ pub fn inert(text: &str) -> String {
 /// Wraps prose after a `lead` such as a bullet, keeping paths and commands in one piece.
 pub fn wrap(lead: &str, prose: &str) -> String {
     let hang = " ".repeat(textwrap::core::display_width(lead));
-    let options = textwrap::Options::new(width().min(100))
-        .initial_indent(lead)
-        .subsequent_indent(&hang)
-        .break_words(false)
+    let options = at_spaces(width().min(100)).initial_indent(lead).subsequent_indent(&hang);
+    textwrap::fill(prose, options.break_words(false))
+}
+
+pub fn at_spaces(width: usize) -> textwrap::Options<'static> {
+    textwrap::Options::new(width)
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(prose, options)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
 /// Tells the user something that is not the command's result.
@@ -91,13 +86,17 @@ pub fn remark(style: Style, label: &str, prose: &str) {
 }
 
 pub fn report_failure(error: &anyhow::Error) -> ExitCode {
-    let kind = |cause: &(dyn std::error::Error + 'static)| {
-        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
-        from_json.or(cause.downcast_ref().map(io::Error::kind))
-    };
-    if error.chain().any(|cause| kind(cause) == Some(io::ErrorKind::BrokenPipe)) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     remark(BAD, "error", &format!("{error:#}"));
     ExitCode::from(COULD_NOT)
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let kind = |cause: &(dyn std::error::Error + 'static)| {
+        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+        from_json.or(cause.downcast_ref().map(io::Error::kind))
+    };
+    error.chain().any(|cause| kind(cause) == Some(io::ErrorKind::BrokenPipe))
 }

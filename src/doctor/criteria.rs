@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::globs::{command_globs, file_globs};
 use super::matching::{self, Narrowing};
 use crate::claude::tool;
 use crate::shell::listed;
@@ -43,8 +44,8 @@ pub(super) fn convert(written: &Map<String, Value>) -> Option<Narrowing> {
     for name in tools.iter().filter(|name| *name != "MultiEdit") {
         let globs = match name {
             _ if commands.is_empty() && files.is_empty() => continue,
-            _ if tool::takes_command(name) => expand(&commands, matching::command_globs)?,
-            _ if tool::file_field(name).is_some() => expand(&files, matching::file_globs)?,
+            _ if tool::takes_command(name) => expand(&commands, command_globs)?,
+            _ if tool::file_field(name).is_some() => expand(&files, file_globs)?,
             _ => return None,
         };
         rules.extend(globs.iter().map(|glob| format!("{name}({glob})")));

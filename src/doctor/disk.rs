@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::script::Script;
+use crate::document::Document;
 use crate::parallel::Memo;
-use crate::platform;
-use crate::text::{self, Document};
+use crate::{document, platform};
 
 /// Anything larger is a program or a bundle, not something a person wrote as a hook.
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
@@ -93,7 +93,7 @@ impl<'a> Disk<'a> {
         let real_path = self.resolve(path, item.is_link)?;
         let document = match self.planned.get(path).or_else(|| self.planned.get(&real_path)) {
             Some(bytes) => Document::decode(path, bytes.as_ref()?),
-            None => Document::decode(path, &text::read_existing(path, &item.metadata).ok()?),
+            None => Document::decode(path, &document::read_existing(path, &item.metadata).ok()?),
         };
         (!document.text.contains('\0')).then(|| Script::new(Arc::new(document), real_path))
     }

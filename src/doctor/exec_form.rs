@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
+use crate::claude::{PLACEHOLDERS, fill_placeholders};
 use crate::json::Node;
 use crate::shell::{self, listed};
 use crate::text::Span;
-
-/// What Claude Code substitutes in this form, when they are written with braces.
-pub(super) const PLACEHOLDERS: [&str; 3] =
-    ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
 
 pub(super) struct ExecForm<'a> {
     pub text: String,
@@ -65,12 +62,7 @@ impl<'a> ExecForm<'a> {
 
 /// Tells `script.sh --fast` from a path with a space in it.
 fn is_command_line(command: &str, variable: impl Fn(&str) -> Option<String>) -> bool {
-    let is_file = |text: &str| {
-        let substitute = |text: String, name: &&str| {
-            text.replace(&format!("${{{name}}}"), &variable(name).unwrap_or_default())
-        };
-        Path::new(&PLACEHOLDERS.iter().fold(text.to_owned(), substitute)).is_file()
-    };
+    let is_file = |text: &str| Path::new(&fill_placeholders(text, &variable)).is_file();
     let has_words = command.split_once(char::is_whitespace).is_some_and(|(first, rest)| {
         !first.contains(['/', '\\'])
             || !rest.contains(['/', '\\'])

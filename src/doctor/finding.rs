@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::Rule;
 use super::waking::Hazard;
 use crate::catalog::Template;
+use crate::document::{Document, Position};
 use crate::edit::Splice;
 use crate::redact;
 use crate::scope::Scope;
-use crate::text::{Document, Position, Span};
+use crate::text::Span;
 
 /// How much of someone's text a message quotes.
 const MAX_QUOTED_CHARS: usize = 72;

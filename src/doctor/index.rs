@@ -7,10 +7,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::document::Document;
 use crate::git::{self, Question, Repository};
 use crate::host::Host;
 use crate::parallel::Memo;
-use crate::text::Document;
 
 /// git tries every pathspec on every file, so beyond this many their folders are named instead.
 const MAX_PATHSPECS: usize = 64;

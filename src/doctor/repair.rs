@@ -14,11 +14,12 @@ use super::finding::{Finding, Repair, quoted};
 use super::index::Index;
 use super::{diagnose, waking};
 use crate::claude::{HookSet, Inputs};
+use crate::document::Document;
 use crate::edit::{self, Plan, Splice};
 use crate::host::Host;
 use crate::install::{self, Installation, Target};
+use crate::paths;
 use crate::shell::listed;
-use crate::text::Document;
 
 /// Far more than any file needs; it only bounds a mistake in a rule.
 const MAX_PASSES: usize = 64;
@@ -119,7 +120,7 @@ fn edit_files(plan: &mut Plan, findings: &[Finding]) -> Result<bool> {
     let mut written = Vec::new();
     for (path, (document, edits)) in files {
         // Through a link, one file can have two names; the second waits for the next pass.
-        let real_path = edit::resolve_links(path)?;
+        let real_path = paths::resolve_links(path)?;
         if !written.contains(&real_path) {
             let is_unchanged = plan.read_text(path)? == document.text;
             ensure!(

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::finding::Place;
 use super::trace::Language;
 use super::unit::Unit;
+use crate::document::Document;
 use crate::install::script::Installed;
 use crate::install::{self};
 use crate::shell::{listed, program_name};
-use crate::text::{Document, Span};
+use crate::text::Span;
 
 pub(super) struct Script {
     pub document: Arc<Document>,

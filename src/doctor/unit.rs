@@ -9,10 +9,11 @@ use super::file::File;
 use super::finding::{Place, Repair};
 use super::script::Script;
 use super::trace::{Language, Trace};
+use crate::document::Document;
 use crate::edit::{self, Splice};
 use crate::json::Node;
 use crate::shell;
-use crate::text::{Document, Span};
+use crate::text::Span;
 
 pub(super) struct Unit<'a> {
     pub origin: Origin<'a>,
@@ -116,7 +117,7 @@ impl<'a> Unit<'a> {
             return self.edit_command(file, vec![Splice::new(span.clone(), spelling)]);
         };
         let piece = form.pieces.iter().find(|piece| piece.span == *span && piece.slip.is_none())?;
-        let is_substituted = super::exec_form::PLACEHOLDERS.contains(&variable);
+        let is_substituted = crate::claude::PLACEHOLDERS.contains(&variable);
         file.replace(piece.node, &spelling.into())
             .filter(|_| is_substituted && !self.trace.is_approximate)
     }

@@ -44,7 +44,7 @@ pub struct History {
 
 impl History {
     pub fn of(host: &Host) -> Self {
-        let repository = host.project_repository();
+        let repository = host.repository_of(&host.start);
         Self {
             folder: host.state_dir.join("history"),
             project: repository.map_or_else(|| host.start.clone(), |found| found.root),
@@ -108,7 +108,7 @@ impl History {
 
     /// Oldest first.
     fn files(&self) -> Result<Vec<(u64, PathBuf)>> {
-        let entries = crate::text::unless_missing(fs::read_dir(&self.folder))
+        let entries = crate::document::unless_missing(fs::read_dir(&self.folder))
             .with_context(|| format!("cannot read `{}`", self.folder.display()))?;
         let numbered = entries.into_iter().flatten().flatten().filter_map(|entry| {
             Some((entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok()?, entry.path()))

@@ -9,7 +9,7 @@ mod step;
 
 pub use apply::Writer;
 pub use history::{History, Record};
-pub use plan::{Plan, resolve_links};
+pub use plan::Plan;
 pub use step::{Action, Step};
 
 use crate::text::Span;

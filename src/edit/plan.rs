@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::step::{Action, Step, mode_of};
+use crate::document;
+use crate::document::Document;
 use crate::git::Repository;
-use crate::text::{self, Document};
+use crate::paths::resolve_links;
 
 const NEW_FILE_MODE: u32 = 0o666;
 const UNDECODED: char = char::REPLACEMENT_CHARACTER;
-const MAX_LINKS: usize = 40;
 
 /// A view of the disk with changes laid over it: what is written here is read back from here.
 ///
@@ -202,7 +203,7 @@ impl Plan {
         if let Some(index) = self.steps.iter().position(is_it) {
             return Ok(index);
         }
-        let before = text::read_bytes(&path)
+        let before = document::read_bytes(&path)
             .with_context(|| format!("cannot read `{}`", given.display()))?;
         let mode = mode_of(&path).unwrap_or(NEW_FILE_MODE);
         self.steps
@@ -233,33 +234,6 @@ fn with_stray_bytes(old: &Document, saved: &[u8], text: &str) -> Option<Vec<u8>>
     all_kept.then(|| {
         pieces.into_iter().zip(after_each).flat_map(<[_; 2]>::from).flatten().copied().collect()
     })
-}
-
-/// Like `canonicalize`, but the file, or what a link points to, need not exist yet.
-pub fn resolve_links(path: &Path) -> Result<PathBuf> {
-    let mut pending = path.to_owned();
-    let mut missing = Vec::new();
-    let mut links = 0;
-    loop {
-        if let Ok(mut real) = dunce::canonicalize(&pending) {
-            real.extend(missing.iter().rev());
-            return Ok(real);
-        }
-        let (Some(parent), Some(name)) = (pending.parent(), pending.file_name()) else {
-            bail!("`{}` leads through a folder that does not exist", path.display());
-        };
-        pending = match pending.read_link() {
-            Ok(_) if links == MAX_LINKS => bail!("`{}` is a loop of links", path.display()),
-            Ok(target) => {
-                links += 1;
-                parent.join(target)
-            }
-            Err(_) => {
-                missing.push(name.to_owned());
-                parent.to_owned()
-            }
-        };
-    }
 }
 
 fn leads_out(link: &Path, lands: &Path) -> bool {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::git::Repository;
-use crate::{platform, text};
+use crate::{document, platform};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
@@ -55,7 +55,7 @@ impl Step {
     pub fn is_ready(&self) -> Result<bool> {
         let path = &self.path;
         let ready = match &self.action {
-            Action::Content { before, .. } => text::read_bytes(path).map(|now| now == *before),
+            Action::Content { before, .. } => document::read_bytes(path).map(|now| now == *before),
             Action::Mode { before, .. } => Ok(mode_of(path).is_ok_and(|now| now == *before)),
             Action::IndexRunBit { after } => {
                 let index = self.repository()?.tracked(std::slice::from_ref(path))?;

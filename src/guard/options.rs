@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{Decision, RULES, Rule};
 use crate::options::{Layer, OptionsError};
-use crate::text;
+use crate::wording;
 
 pub(super) const SECTION: &str = "guard";
 
@@ -65,7 +65,7 @@ pub fn check_options(layer: &Layer) -> Vec<OptionsError> {
         .filter(|member| Rule::named(&member.key).is_none());
     let unknown = unknown.map(|member| {
         let mut cause = format!("the guard has no rule `{}`", member.key);
-        if let Some(name) = text::nearest(&member.key, RULES.iter().map(|info| info.name)) {
+        if let Some(name) = wording::nearest(&member.key, RULES.iter().map(|info| info.name)) {
             cause += &format!("; did you mean `{name}`?");
         }
         layer.error(member.key_span.clone(), cause)

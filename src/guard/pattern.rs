@@ -9,6 +9,7 @@
 //! - `-f|--force` must be there, in any place, and `!-n|--list` or `!help` must not.
 
 use crate::shell::program_name;
+use crate::text::fits;
 
 /// Whether the command starts as `pattern` says.
 pub fn matches(pattern: &str, program: &str, args: &[String]) -> bool {
@@ -82,22 +83,6 @@ fn has_operands(wanted: &[&str], args: &[String], whole: bool) -> bool {
         may_be_value = false;
     }
     reached[wanted.len()]
-}
-
-/// Whether `text` is `choice`, in which `*` is any text.
-pub fn fits(choice: &str, text: &str) -> bool {
-    let Some((start, rest)) = choice.split_once('*') else {
-        return choice == text;
-    };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
-    let after = |text, piece: &str| Some(str::split_once(text, piece)?.1);
-    inside.and_then(|inside| middle.split('*').try_fold(inside, after)).is_some()
-}
-
-/// Whether `text` fits any of `choices`, which are separated by spaces.
-pub fn fits_any(choices: &str, text: &str) -> bool {
-    choices.split_ascii_whitespace().any(|choice| fits(choice, text))
 }
 
 #[cfg(test)]

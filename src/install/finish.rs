@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::entries::HooksFile;
+use super::hooks_file::HooksFile;
+use crate::document::Document;
 use crate::edit::{Action, History, Plan, Record, Step};
 use crate::host::Host;
-use crate::text::Document;
 
 /// Folders that exist only to hold what hookman installs.
 const HOLDERS: [&str; 3] = [".claude", "hooks", "local"];

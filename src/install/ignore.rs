@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Installation, Target};
-use crate::edit::{History, Plan, Record, lines, resolve_links};
+use crate::edit::{History, Plan, Record, lines};
 use crate::host::Host;
+use crate::paths::resolve_links;
 use crate::scope::Scope;
 
 const LOGS: &str = ".claude/logs/hookman/";

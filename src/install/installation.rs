@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::entries::{Entry, HooksFile, Place};
+use super::entry::Entry;
+use super::hooks_file::{HooksFile, Place};
 use super::script::{self, Installed, State};
 use super::{Target, paths};
 use crate::catalog::{COMMAND, TEMPLATES, Template};
-use crate::edit::{Plan, Splice, resolve_links, splice};
+use crate::document::Document;
+use crate::edit::{Plan, Splice, splice};
 use crate::host::Host;
+use crate::paths::follow_links;
 use crate::scope::Scope;
-use crate::text::Document;
 
 #[derive(Clone)]
 pub struct Installation<'a> {
@@ -164,13 +166,13 @@ impl<'a> Installation<'a> {
 
     /// Why the script is to stay when the template goes.
     pub(super) fn reason_to_keep_script(&self) -> Option<&'static str> {
-        let resolved = |path: &Path| resolve_links(path).unwrap_or_else(|_| path.to_owned());
         let Target { scope, project, .. } = &self.target;
-        let real = resolved(&self.script_file);
+        let real = follow_links(&self.script_file);
         let holder = real.ancestors().find(|folder| folder.ends_with(".claude"));
         let is_anothers = *scope != Scope::User
             && holder.is_some_and(|holder| {
-                holder != resolved(project).join(".claude") && !real.starts_with(resolved(project))
+                holder != follow_links(project).join(".claude")
+                    && !real.starts_with(follow_links(project))
             });
         match self.script_file.is_symlink() || is_anothers {
             true => Some("it is reached through a link, so something else may use it"),

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use super::entries::{Entry, HooksFile, Place};
+use super::entry::Entry;
+use super::hooks_file::{HooksFile, Place};
 use super::installation::Files;
 use super::selection::{Choice, OneHook};
 use super::{Installation, Target, ignore, park, paths, template};
-use crate::edit::{Plan, resolve_links};
+use crate::edit::Plan;
+use crate::paths::resolve_links;
 use crate::redact;
 use crate::scope::Scope;
 

@@ -1,8 +1,9 @@
 //! Adding, moving and removing hooks, as plans.
 
 mod accepted;
-mod entries;
+mod entry;
 mod finish;
+mod hooks_file;
 pub mod ignore;
 mod installation;
 mod manage;
@@ -16,7 +17,7 @@ mod target;
 mod template;
 
 pub use accepted::ensure_accepted;
-pub use entries::Entry;
+pub use entry::Entry;
 pub use finish::finish;
 pub use installation::{Installation, hint_at_enclosing};
 pub use manage::{add_own, disable, enable, move_to, remove};

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::Target;
-use super::entries::LAST;
+use super::hooks_file::LAST;
 use crate::catalog::Template;
 use crate::edit::json::{Editor, Fragment};
 use crate::edit::{Plan, splice};

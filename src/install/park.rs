@@ -5,7 +5,8 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::entries::{Entry, HooksFile, LAST, Place};
+use super::entry::Entry;
+use super::hooks_file::{HooksFile, LAST, Place};
 use super::script::short_digest;
 use crate::edit::json::Fragment;
 use crate::json::Node;

@@ -10,7 +10,7 @@ use super::Installation;
 use crate::edit::Writer;
 use crate::git::Repository;
 use crate::host::Host;
-use crate::{platform, process, text};
+use crate::{document, platform, process};
 
 const START_LIMIT: Duration = Duration::from_secs(10);
 
@@ -23,7 +23,7 @@ pub fn record_program(host: &Host) -> Result<()> {
     let link =
         on_path(host).filter(|found| dunce::canonicalize(found).is_ok_and(|real| real == program));
     let line = [link.unwrap_or(program).as_os_str().as_encoded_bytes(), b"\n"].concat();
-    if text::read_bytes(&file).is_ok_and(|recorded| recorded.as_ref() == Some(&line)) {
+    if document::read_bytes(&file).is_ok_and(|recorded| recorded.as_ref() == Some(&line)) {
         return Ok(());
     }
     Writer::acquire(host)?.keep_private(&file, &line)

@@ -5,14 +5,15 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::entries::{Entry, HooksFile, Place};
+use super::entry::Entry;
+use super::hooks_file::{HooksFile, Place};
 use super::{Installation, Target, hint_at_enclosing};
 use crate::catalog::Template;
 use crate::claude::{Hook, HookSet, Inputs, SourceKind};
 use crate::edit::Plan;
 use crate::host::Host;
 use crate::scope::Scope;
-use crate::text;
+use crate::wording;
 
 /// The least of an id that can stand for it.
 const SHORTEST_ID: usize = 4;
@@ -80,7 +81,7 @@ fn installed<'a>(
         found.retain(relevant);
     }
     if found.len() > 1 {
-        let scopes = text::series(found.iter().map(|each| each.target.scope));
+        let scopes = wording::series(found.iter().map(|each| each.target.scope));
         bail!("`{name}` is in the {scopes} scopes; say which with `--scope`");
     }
     let place = scope.map_or_else(|| "here".to_owned(), |scope| format!("in the {scope} scope"));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::catalog::Template;
 use crate::git::Repository;
 use crate::host::Host;
+use crate::paths;
 use crate::scope::Scope;
 
 #[derive(Debug, Clone)]
@@ -21,8 +22,7 @@ impl<'a> Target<'a> {
     pub fn new(host: &'a Host, scope: Scope) -> Self {
         let start = &host.start;
         let is_own_project = host.start_was_named || start.join(".claude").is_dir();
-        // A repository of dotfiles does not make the whole home folder one project.
-        let repository = Repository::discover(start).filter(|found| !is_home(host, &found.root));
+        let repository = host.repository_of(start);
         let project = match &repository {
             Some(repository) if !is_own_project || *start == repository.root => match scope {
                 // Every worktree loads the main checkout's local settings, and they outlive it.
@@ -62,7 +62,7 @@ impl<'a> Target<'a> {
     }
 
     fn is_user_in_disguise(&self) -> bool {
-        self.scope == Scope::Project && is_same(&self.folder(), &self.host.config_dir)
+        self.scope == Scope::Project && paths::is_same(&self.folder(), &self.host.config_dir)
     }
 
     pub fn repository(&self) -> Option<Repository> {
@@ -110,13 +110,4 @@ impl<'a> Target<'a> {
             _ => Ok(folder.join("pre-commit")),
         }
     }
-}
-
-fn is_home(host: &Host, folder: &Path) -> bool {
-    is_same(folder, &host.home)
-}
-
-fn is_same(one: &Path, other: &Path) -> bool {
-    let resolved = |path| crate::edit::resolve_links(path).ok();
-    resolved(one) == resolved(other)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::entries::Entry;
+use super::entry::Entry;
 use super::installation::{Files, Installation, Script};
 use super::script::{self, State};
 use super::{Target, ignore, options};

@@ -32,6 +32,11 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     Cow::Owned(masked)
 }
 
+/// Someone else's text, made fit to show: secrets masked, control characters spelt out.
+pub fn shown(text: &str) -> String {
+    crate::text::printable(&mask(text)).into_owned()
+}
+
 /// The start of `text`, masked, then cut to `most` bytes and an ellipsis. Reads little more of
 /// `text` than it keeps.
 pub fn excerpt(text: &str, most: usize) -> String {

@@ -6,7 +6,7 @@ use super::answer::Answer;
 use super::changes::{self, Untracked};
 use super::hook::Hook;
 use crate::git::Repository;
-use crate::{redact, text};
+use crate::{redact, text, wording};
 
 const MOST_FILES: usize = 20;
 const MOST_LINE_BYTES: usize = 200;
@@ -20,7 +20,7 @@ pub fn run(hook: &Hook) -> Result<Answer> {
     match status.files.len() {
         0 => facts.push("There are no uncommitted changes.".to_owned()),
         all => {
-            facts.push(format!("Uncommitted changes, in {}:", text::count(all, "file")));
+            facts.push(format!("Uncommitted changes, in {}:", wording::count(all, "file")));
             facts.extend(status.files.iter().take(MOST_FILES).map(|file| {
                 let name = file.path.strip_prefix(&repository.root).unwrap_or(&file.path);
                 format!("- {} ({})", name.display(), file.state)

@@ -117,7 +117,7 @@ fn gated(hook: &Hook, invocation: &Invocation) -> Option<(Action, Project)> {
 fn git_action(invocation: &Invocation) -> Option<(Action, PathBuf)> {
     let words = invocation.words.get(1..).filter(|_| invocation.program() == "git")?;
     let mut folder = invocation.folder.clone();
-    let mut arguments = Arguments::new(words, "C c git-dir work-tree namespace config-env");
+    let mut arguments = Arguments::new(words, crate::git::VALUED_OPTIONS);
     let (index, action) = loop {
         match arguments.next()? {
             (_, Argument::Option { name: "C", value: Some(value) }) if !value.contains('$') => {

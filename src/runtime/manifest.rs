@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::document::Document;
 use crate::json;
-use crate::text::Document;
 
 /// One piece of evidence that a folder uses a tool.
 #[derive(Debug, Clone, Copy)]

@@ -39,8 +39,8 @@ pub use self::formatter::{FoundFormatter, formatters_in};
 use self::hook::Hook;
 pub use self::proposals::propose_options;
 pub use self::sections::{TemplateOptions, faults_in};
+use crate::redact;
 use crate::scope::Scope;
-use crate::{redact, text};
 
 /// Runs the template that `args`, the words after `run`, name.
 pub fn run(args: &[OsString]) -> ExitCode {
@@ -98,5 +98,5 @@ fn scope_in(flags: &[&str]) -> Result<Scope> {
 
 fn tell_user(message: &str) {
     // With standard error closed there is nobody left to tell.
-    writeln!(std::io::stderr(), "hookman: {}", text::printable(&redact::mask(message))).ok();
+    writeln!(std::io::stderr(), "hookman: {}", redact::shown(message)).ok();
 }

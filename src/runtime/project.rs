@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::git::Repository;
 use crate::host::Host;
+use crate::redact;
 use crate::scope::Scope;
-use crate::{redact, text};
 
 #[derive(Debug)]
 pub struct Project {
@@ -28,9 +28,7 @@ impl Project {
 
     pub fn started_in(host: &Host, scope: Scope, start: &Path, cwd: &Path) -> Self {
         let start = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
-        // A repository of dotfiles does not make the whole home folder one project.
-        let is_project = |found: &Repository| found.root != host.home || start == host.home;
-        let Some(started_in) = Repository::discover(&start).filter(is_project) else {
+        let Some(started_in) = host.repository_of(&start) else {
             return Self { root: start.clone(), main: start.clone(), start, repository: None };
         };
         // Local and user hooks also load in a subfolder that is no project of its own.
@@ -58,7 +56,7 @@ impl Project {
     /// A path as the user knows it, masked and safe to print.
     pub fn display(&self, file: &Path) -> String {
         let name = self.relative(file).unwrap_or(file).to_string_lossy();
-        text::printable(&redact::mask(&name)).into_owned()
+        redact::shown(&name)
     }
 
     /// `folder` and those above it whose config can apply to it: up to the top of its own

@@ -10,7 +10,7 @@ use super::changes::{self, Untracked};
 use super::hook::Hook;
 use super::{logger, scopes, tell_user};
 use crate::audit::{self, Kind, Turn};
-use crate::text;
+use crate::document;
 
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Hook { payload, project, .. } = hook;
@@ -82,7 +82,7 @@ fn conflicts(hook: &Hook, activity: &Activity) -> Vec<PathBuf> {
 }
 
 fn has_markers(file: &Path) -> bool {
-    let bytes = text::read_bytes(file).ok().flatten().unwrap_or_default();
+    let bytes = document::read_bytes(file).ok().flatten().unwrap_or_default();
     let mut lines = bytes.split(|&byte| byte == b'\n');
     ["<<<<<<< ", "=======", ">>>>>>> "]
         .iter()

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::project::Project;
 use crate::host::Host;
 use crate::process::{self, Finished};
-use crate::{platform, redact, text};
+use crate::{platform, redact, wording};
 
 /// Where package managers put a project's own tools.
 const TOOL_FOLDERS: &[&str] = &[
@@ -120,7 +120,7 @@ pub fn judge(attempt: io::Result<Finished>, timeout: Duration) -> Result<Finishe
         None if done.timed_out() => {
             format!(
                 "timed out after {}",
-                text::count(timeout.as_secs_f64().ceil() as usize, "second")
+                wording::count(timeout.as_secs_f64().ceil() as usize, "second")
             )
         }
         None => "was ended by a signal".to_owned(),

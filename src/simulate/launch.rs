@@ -6,14 +6,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{Run, Stage};
-use crate::claude::{Answer, Ending, Hook, Reason, Slip};
+use crate::claude::{Answer, Ending, Hook, Reason, Slip, fill_placeholders};
 use crate::{platform, process, redact};
-
-/// What the exec form replaces when it is written as `${NAME}`.
-const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
-
-/// The events whose hooks can export variables to later Bash calls.
-const EXPORTING_EVENTS: [&str; 4] = ["SessionStart", "Setup", "CwdChanged", "FileChanged"];
 
 /// A shorter value is too likely to occur by chance.
 const MIN_SECRET_LENGTH: usize = 8;
@@ -51,8 +45,10 @@ pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -
 
 fn command(stage: &Stage, hook: &Hook, env: &BTreeMap<String, OsString>) -> Command {
     let text = hook.command().unwrap_or_default();
+    let filled =
+        |word| fill_placeholders(word, |name| Some(env.get(name)?.to_string_lossy().into()));
     let (program, args) = match hook.args() {
-        Some(args) => (filled(text, env), args.iter().map(|arg| filled(arg, env)).collect()),
+        Some(args) => (filled(text), args.into_iter().map(filled).collect()),
         None if hook.text("shell") == Some("powershell") => {
             let args = ["-NoProfile", "-NonInteractive", "-Command", text];
             ("pwsh".to_owned(), args.map(str::to_owned).to_vec())
@@ -65,7 +61,7 @@ fn command(stage: &Stage, hook: &Hook, env: &BTreeMap<String, OsString>) -> Comm
     command.env("CLAUDE_CODE_SESSION_ID", stage.payload.json["session_id"].as_str().unwrap_or(""));
     // Inherited from a session that runs `hookman test`, it would let a hook change that session.
     command.env_remove("CLAUDE_ENV_FILE");
-    if EXPORTING_EVENTS.contains(&stage.payload.call.event.name) {
+    if stage.payload.call.event.can_export_variables() {
         command.env("CLAUDE_ENV_FILE", stage.scratch.join(format!("{}.sh", hook.id)));
     }
     command
@@ -79,11 +75,4 @@ fn secret_values(env: &BTreeMap<String, OsString>) -> Vec<String> {
         .filter(|(name, _)| redact::is_secret_name(&name.to_string_lossy()));
     let values = secret.filter_map(|(_, value)| value.into_string().ok());
     values.filter(|value| value.len() >= MIN_SECRET_LENGTH).collect()
-}
-
-fn filled(text: &str, env: &BTreeMap<String, OsString>) -> String {
-    let known = PLACEHOLDERS.iter().filter_map(|name| Some((name, env.get(*name)?)));
-    known.fold(text.to_owned(), |text, (name, value)| {
-        text.replace(&format!("${{{name}}}"), &value.to_string_lossy())
-    })
 }

@@ -57,7 +57,8 @@ fn no_hook_or_setting_is_lost_and_undo_gives_back_every_byte() {
                 assert!(reason.starts_with("disabled"), "{reason}: {story}");
             }
             for file in [USER, PROJECT, LOCAL] {
-                let document = hookman::text::Document::read(&sandbox.path(file)).unwrap().unwrap();
+                let document =
+                    hookman::document::Document::read(&sandbox.path(file)).unwrap().unwrap();
                 let settings: serde_json::Value = document.text.parse().unwrap();
                 assert_eq!(settings["permissions"], lived_in()["permissions"], "{story}");
             }

@@ -13,10 +13,19 @@ use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
 use super::{Fault, FaultKind, Owner, Plugin, Source, SourceKind};
-use crate::edit::resolve_links;
+use crate::document::Document;
 use crate::git::Repository;
 use crate::host::Host;
-use crate::text::Document;
+use crate::paths::resolve_links;
+
+/// Where administrators put managed settings.
+pub const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 const FILES_AT_A_TIME: usize = 32;
 
@@ -79,14 +88,7 @@ impl<'a> Finder<'a> {
     }
 
     fn managed_dir(&self) -> PathBuf {
-        let system = if cfg!(target_os = "macos") {
-            "/Library/Application Support/ClaudeCode"
-        } else if cfg!(windows) {
-            r"C:\Program Files\ClaudeCode"
-        } else {
-            "/etc/claude-code"
-        };
-        self.inputs.managed_dir.clone().unwrap_or_else(|| system.into())
+        self.inputs.managed_dir.clone().unwrap_or_else(|| MANAGED_FOLDER.into())
     }
 }
 
@@ -108,9 +110,4 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 /// One of Claude Code's own records. One that cannot be read counts as absent.
 fn record<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_str(&Document::read(path).ok()??.text).ok()
-}
-
-fn is_same_folder(one: &Path, other: &Path) -> bool {
-    let resolved = |path| dunce::canonicalize(path).ok();
-    one == other || resolved(one).is_some_and(|one| Some(one) == resolved(other))
 }

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::manifest::{dependencies, manifest_path};
 use super::marketplace::{Install, Installed, Listing, Location, Marketplace, is_barred};
-use super::{FILES_AT_A_TIME, Finder, entries, is_same_folder, record};
+use super::{FILES_AT_A_TIME, Finder, entries, record};
 use crate::claude::{Owner, Plugin, Reason, Source, SourceKind};
 use crate::git::Repository;
 use crate::json::Node;
-use crate::parallel;
 use crate::scope::Scope;
+use crate::{parallel, paths};
 
 const NOT_ENABLED: Reason = Reason::PluginUnused("is not enabled");
 const ELSEWHERE: Reason = Reason::PluginUnused("is installed for another project");
@@ -148,7 +148,7 @@ impl Finder<'_> {
     fn applies(&self, install: &Install) -> bool {
         install.project_path.as_deref().is_none_or(|project| {
             let repositories = Repository::discover(project).zip(self.repository.as_ref());
-            is_same_folder(project, &self.host.start)
+            paths::is_same(project, &self.host.start)
                 || repositories.is_some_and(|(theirs, ours)| theirs.main_root() == ours.main_root())
         })
     }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Finder, entries, is_same_folder};
+use super::{Finder, entries};
 use crate::claude::{Loss, Owner, Reason, Source, SourceKind, keys};
 use crate::json::{Kind, Node};
-use crate::platform;
 use crate::scope::Scope;
+use crate::{paths, platform};
 
 /// Where in a `.claude` folder people put hooks in vain.
 const STRAY_NAMES: [&str; 5] =
@@ -72,7 +72,7 @@ impl Finder<'_> {
         }
         let state = self.trust().file_with_hooks.clone();
         strays.extend(state.map(|file| (Scope::User, file, Reason::NeverRead)));
-        if !is_same_folder(&host.start, &host.home) {
+        if !paths::is_same(&host.start, &host.home) {
             let file = Scope::Local.settings_file(host, &host.home);
             strays.push((Scope::User, file, Reason::StartsElsewhere(host.home.clone())));
             strays.push((Scope::Project, host.start.join(".claude.json"), Reason::NeverRead));
@@ -94,7 +94,7 @@ impl Finder<'_> {
 
     /// Whether a folder's project settings are really the user's, as in the home folder.
     pub(super) fn holds_user_file(&self, folder: &Path) -> bool {
-        is_same_folder(&folder.join(".claude"), &self.host.config_dir)
+        paths::is_same(&folder.join(".claude"), &self.host.config_dir)
     }
 
     /// The main checkout, whose local settings also apply in its subfolders and worktrees.
@@ -102,7 +102,7 @@ impl Finder<'_> {
         let root = self.repository.as_ref()?.main_root();
         let is_shared = !cfg!(windows)
             && root != self.host.start
-            && !is_same_folder(root, &self.host.home)
+            && !paths::is_same(root, &self.host.home)
             && root.metadata().is_ok_and(|metadata| platform::is_owned_by_us(&metadata));
         is_shared.then_some(root)
     }

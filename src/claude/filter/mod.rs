@@ -8,6 +8,7 @@ use std::cell::OnceCell;
 
 use super::{Call, Reason, tool};
 use crate::host::Host;
+use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Filter<'a> {
@@ -69,13 +70,5 @@ impl<'a> Trial<'a> {
 
 /// Whether all of `text` fits `pattern`, in which `*` is any run of characters and `\*` a star.
 pub(super) fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    let protected = pattern.replace("\\*", "\0");
-    let mut pieces = protected.split('*').map(|piece| piece.replace('\0', "*"));
-    let Some(rest) = pieces.next().and_then(|first| text.strip_prefix(&first)) else {
-        return false;
-    };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
-    let used = pieces.try_fold(0, |used, piece| Some(used + after(&rest[used..], &piece)?));
-    used.is_some_and(|used| rest[used..].ends_with(&last))
+    text::fits(&pattern.replace("\\*", "\0"), &text.replace('*', "\0"))
 }

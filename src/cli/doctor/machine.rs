@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::cli::style::{inert, shown};
+use crate::cli::style::inert;
 use crate::cli::view::write_json;
 use crate::doctor::{Finding, Rule, Severity};
 use crate::git::Repository;
 use crate::host::Host;
+use crate::redact::shown;
 
 pub fn json(out: &mut impl Write, findings: &[Finding]) -> Result<()> {
     let describe = |finding: &Finding| {

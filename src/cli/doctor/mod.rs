@@ -4,7 +4,7 @@ mod excerpt;
 mod machine;
 mod text;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -14,7 +14,7 @@ use super::{style, view};
 use crate::claude::Inputs;
 use crate::doctor::{self, Report, Rule, Severity};
 use crate::host::Host;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -83,7 +83,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     }
     match write(&mut out, host, args, &report) {
         // `doctor | head` must not pass for a clean bill of health.
-        Err(error) if is_closed_pipe(&error) => Ok(code),
+        Err(error) if style::is_closed_pipe(&error) => Ok(code),
         written => written.map(|()| code),
     }
 }
@@ -108,10 +108,6 @@ fn write(out: &mut impl Write, host: &Host, args: &Args, report: &Report) -> Res
         Format::Sarif => machine::sarif(out, host, &report.findings)?,
     }
     Ok(out.flush()?)
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn rule_named(name: &str) -> Result<&'static Rule> {

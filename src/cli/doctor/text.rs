@@ -6,10 +6,11 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use super::excerpt::{Excerpt, Excerpts};
-use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint, shown};
+use crate::cli::style::{self, ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint};
 use crate::doctor::{Finding, RULES, Report, Rule, Severity};
 use crate::host::Host;
-use crate::text::{count, series};
+use crate::redact::shown;
+use crate::wording::{count, series};
 
 /// The colour that `annotate_snippets` draws its margin in.
 const FRAME: Style = AnsiColor::BrightBlue.on_default().bold();

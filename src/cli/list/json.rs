@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Listing, Row};
 use crate::claude::{HookSet, Source};
-use crate::cli::view::hook::Record;
+use crate::cli::view::record::Record;
 use crate::cli::view::{self, masked};
 
 #[derive(Serialize)]

@@ -8,10 +8,11 @@ use super::{Listing, Row};
 use crate::claude::{
     EVENTS, Fault, FaultKind, Hook, Loss, Matcher, Reason, Source, SourceKind, Subject,
 };
-use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint, shown};
+use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, inert, paint};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::host::Host;
-use crate::text::count;
+use crate::redact::shown;
+use crate::wording::count;
 
 /// Under the column of paths.
 const STATUS_INDENT: &str = "           ";

@@ -19,7 +19,7 @@ use self::table::Table;
 use super::style::{self, ACCENT, WARN};
 use crate::audit::{Day, Kind};
 use crate::host::Host;
-use crate::text::count;
+use crate::wording::count;
 
 const USUAL_LIMIT: usize = 40;
 

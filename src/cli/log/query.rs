@@ -129,7 +129,7 @@ impl<'a> Query<'a> {
 /// The start folder and the top of its project, both as they are in the main checkout.
 fn in_main_checkout(host: &Host) -> (PathBuf, PathBuf) {
     let start = &host.start;
-    if let Some(repository) = host.project_repository() {
+    if let Some(repository) = host.repository_of(&host.start) {
         let (main, inside) = (repository.main_root(), start.strip_prefix(&repository.root));
         return (main.join(inside.unwrap_or(start)), main.to_owned());
     }

@@ -14,9 +14,10 @@ use unicode_width::UnicodeWidthStr;
 use super::Format;
 use super::query::Query;
 use crate::audit::{Call, Day};
-use crate::cli::style::{self, ACCENT, BOLD, DIM, paint, shown};
+use crate::cli::style::{self, ACCENT, BOLD, DIM, paint};
 use crate::parallel;
-use crate::text::count;
+use crate::redact::shown;
+use crate::wording::count;
 
 const MOST_ROWS: usize = 10;
 const MOST_BAR: usize = 30;

@@ -12,7 +12,8 @@ use serde_json::Value;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::audit::{Call, Kind, Outcome, Prompt, Turn};
-use crate::cli::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
+use crate::cli::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
+use crate::redact::shown;
 
 /// The width of the time and session columns, with the gaps after them.
 const LEAD: usize = 20;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{explain_skip, own_result, result};
 use crate::claude::{Answer, Ending, HookSet};
-use crate::cli::view::hook::Record;
+use crate::cli::view::record::Record;
 use crate::cli::view::{masked, masked_value, write_json};
 use crate::simulate::{Run, Trial};
 

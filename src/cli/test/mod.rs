@@ -15,9 +15,9 @@ use anyhow::{Context, Result, bail};
 use super::style::{self, BAD, DIM};
 use super::view::{self, Format};
 use crate::claude::{Answer, Decision, Hook, HookSet};
+use crate::document::{Document, MAX_FILE_BYTES};
 use crate::host::Host;
 use crate::simulate::{self, Payload, Skip, Trial};
-use crate::text::{Document, MAX_FILE_BYTES};
 
 const EXAMPLES: &str = "\
 The hooks really run; the tool call does not.

@@ -6,12 +6,14 @@ use anstyle::Style;
 
 use super::{explain_skip, own_result, result};
 use crate::claude::{Block, Call, Decision, Ending, Event, HookSet};
-use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint, shown};
+use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::host::Host;
 use crate::redact;
+use crate::redact::shown;
 use crate::simulate::{Run, Skip, Trial};
-use crate::text::{count, printable};
+use crate::text::printable;
+use crate::wording::count;
 
 /// How many lines of a hook's output are shown; `--format json` has all of it.
 const MAX_OUTPUT_LINES: usize = 12;

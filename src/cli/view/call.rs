@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::claude::{Call, EVENTS, Event, FaultKind, Subject, tool};
 use crate::cli::style::{self, WARN};
 use crate::host::Host;
-use crate::text;
+use crate::wording;
 
 #[derive(clap::Args)]
 #[group(id = "call")]
@@ -42,7 +42,9 @@ pub fn parse_event(name: &str) -> Result<&'static Event> {
         let unknown = FaultKind::UnknownEvent(name.to_owned());
         match Event::nearest(name) {
             Some(_) => unknown.to_string(),
-            None => format!("{unknown}. It has {}", text::series(EVENTS.iter().map(|it| it.name))),
+            None => {
+                format!("{unknown}. It has {}", wording::series(EVENTS.iter().map(|it| it.name)))
+            }
         }
     })
 }
@@ -64,7 +66,7 @@ impl Args {
             (Subject::None, _) => String::new(),
             (_, None) => return Ok(None),
             (Subject::OneOf(field, known), Some(value)) if !known.contains(&value.as_str()) => {
-                let known = text::alternatives(known.iter().map(|it| format!("`{it}`")));
+                let known = wording::alternatives(known.iter().map(|it| format!("`{it}`")));
                 style::remark(WARN, "warning", &format!("{name}'s `{field}` is {known}"));
                 value.clone()
             }
@@ -107,7 +109,7 @@ fn checked_tool(name: &str) -> Result<&str> {
         bail!("tool names are case-sensitive: did you mean `--tool {meant}`?");
     }
     if !name.starts_with("mcp__") && !tool::known_names().any(|known| known == name) {
-        let advice = match text::nearest(name, tool::known_names()) {
+        let advice = match wording::nearest(name, tool::known_names()) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "it may be newer than hookman".to_owned(),
         };

@@ -1,17 +1,13 @@
-//! One hook, on the terminal and as JSON. Everything that its author wrote is masked here.
+//! Hooks on the terminal, with all that their authors wrote masked.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::Style;
-use serde::Serialize;
-use serde_json::Value;
 
-use super::{masked, masked_value};
 use crate::claude::{Call, HandlerType, Hook, HookSet, Subject, tool};
-use crate::cli::style::{self, BOLD, DIM, inert, paint, shown};
+use crate::cli::style::{self, BOLD, DIM, inert, paint};
 use crate::host::Host;
-use crate::redact;
+use crate::redact::shown;
 
 pub const PLAIN: Style = Style::new();
 
@@ -104,11 +100,7 @@ impl<'a, W: Write> Printer<'a, W> {
         let room = self.width.saturating_sub(hang).max(20);
         // Wrapping more than can be shown would only cost time.
         let text = &text[..text.floor_char_boundary(most.saturating_mul(room * 4 + 4))];
-        let options = textwrap::Options::new(room)
-            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
-            .word_separator(textwrap::WordSeparator::AsciiSpace)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let mut lines = textwrap::wrap(text, options);
+        let mut lines = textwrap::wrap(text, style::at_spaces(room));
         if lines.len() > most {
             lines.truncate(most);
             let last = lines[most - 1].to_mut();
@@ -158,67 +150,4 @@ fn traits(hook: &Hook) -> impl Iterator<Item = String> {
         hook.blocks_on_failure().then(|| "blocks on failure".to_owned()),
     ];
     traits.into_iter().flatten()
-}
-
-/// The fields that say which hook a JSON record is about.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    id: &'a str,
-    event: &'a str,
-    /// A malformed matcher is shown as it was written.
-    matcher: Value,
-    r#if: Option<Cow<'a, str>>,
-    r#type: Option<&'a str>,
-    command: Option<Cow<'a, str>>,
-    args: Option<Vec<String>>,
-    /// The command with its arguments, the URL, the MCP tool or the prompt.
-    action: String,
-    timeout: Option<Value>,
-    r#async: bool,
-    scope: &'a str,
-    /// Of its plugin, skill or agent.
-    name: Option<&'a str>,
-    file: Cow<'a, str>,
-    line: usize,
-}
-
-impl<'a> Record<'a> {
-    pub fn new(set: &'a HookSet, hook: &'a Hook) -> Self {
-        let source = set.source(hook);
-        Self {
-            id: &hook.id,
-            event: hook.event.map_or(&hook.event_name, |event| event.name),
-            matcher: hook
-                .written_matcher
-                .as_ref()
-                .map_or(Value::Null, |node| masked_value(&node.to_value())),
-            r#if: hook.filter().map(redact::mask),
-            r#type: hook.text("type").or(hook.kind().map(HandlerType::name)),
-            command: hook.command().map(redact::mask),
-            args: hook.args().map(|args| masked_words(&args)),
-            action: masked(&hook.action()),
-            timeout: hook.timeout().and(hook.handler.get("timeout")).map(|node| node.to_value()),
-            r#async: hook.is_async(),
-            scope: source.scope_name(),
-            name: source.name(),
-            file: source.path.to_string_lossy(),
-            line: set.line(hook),
-        }
-    }
-}
-
-/// Masks arguments as one line, since `--token` says what the word after it is.
-fn masked_words(words: &[&str]) -> Vec<String> {
-    let secrets = redact::secrets(&words.join(" "));
-    let mut end = 0;
-    let mask = |word: &&str| {
-        let start = end;
-        end += word.len() + 1;
-        let first = secrets.partition_point(|secret| secret.end <= start);
-        match secrets.get(first).filter(|secret| secret.start < start + word.len()) {
-            Some(secret) => [&word[..secret.start.saturating_sub(start)], redact::MASK].concat(),
-            None => (*word).to_owned(),
-        }
-    };
-    words.iter().map(mask).collect()
 }

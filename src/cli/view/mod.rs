@@ -2,6 +2,7 @@
 
 pub mod call;
 pub mod hook;
+pub mod record;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place, Repair, quoted};
 use crate::doctor::matching::{self, is_tool};
-use crate::text::series;
+use crate::wording::series;
 
 pub(super) static RULE: Rule = Rule {
     name: "dead-filter",
@@ -69,7 +69,7 @@ fn out_of_reach(place: Place, entry: &Entry, filter: Filter) -> Option<Finding> 
             RULE.error(place, format!("`if` cannot look into a call of {}", quoted(name)));
         return Some(finding.help("remove `if`, and have the command test its input"));
     }
-    if matcher.matches(name) || name == "Bash" && matcher.matches("Monitor") {
+    if matcher.reaches(name) {
         return None;
     }
     // A matcher that lets nothing through is `dead-matcher`'s.

@@ -1,7 +1,8 @@
 use super::{Check, Rule};
+use crate::claude::PLACEHOLDERS;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
-use crate::doctor::exec_form::{ExecForm, PLACEHOLDERS, Slip};
+use crate::doctor::exec_form::{ExecForm, Slip};
 use crate::doctor::finding::{Finding, Repair};
 use crate::json::Node;
 

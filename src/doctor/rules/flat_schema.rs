@@ -54,7 +54,7 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
     if fault.kind != FaultKind::FlatEntry {
         return Some(finding);
     }
-    let field = node.member(HandlerType::of(node)?.fields().next()?.name);
+    let field = node.member(HandlerType::of(node)?.main_field());
     let finding =
         Finding { place: file.place(&field.map_or(fault.span.clone(), |it| it.span())), ..finding };
     if node.get("hooks").is_none() {

@@ -4,7 +4,7 @@ use super::{Check, Rule};
 use crate::claude::Reason;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::Finding;
-use crate::text::count;
+use crate::wording::count;
 
 pub(super) static RULE: Rule = Rule {
     name: "hooks-disabled",

@@ -4,8 +4,10 @@ use super::{Check, Rule};
 use crate::doctor::Options;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place, quoted};
+use crate::document::Document;
 use crate::options::{Layer, OptionsError};
-use crate::text::{Document, Span, nearest};
+use crate::text::Span;
+use crate::wording::nearest;
 use crate::{guard, runtime};
 
 pub(super) static RULE: Rule = Rule {

@@ -7,7 +7,7 @@ use crate::doctor::file::{File, Found};
 use crate::doctor::finding::{Finding, Repair, quoted};
 use crate::json::{Kind, Node};
 use crate::shell::listed;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 pub(super) static RULE: Rule = Rule {
     name: "invalid-entry",
@@ -88,10 +88,7 @@ fn missing(file: &File, object: &Node, field: &str) -> Advice {
             file.rename(member, field),
         );
     }
-    let evident = |kind: &HandlerType| {
-        kind.fields().next().is_some_and(|main| object.get(main.name).is_some())
-    };
-    let kind = HandlerType::ALL.into_iter().find(evident);
+    let kind = HandlerType::evident(object);
     match (field, kind) {
         ("type", Some(kind)) => {
             let name = kind.name();

@@ -6,7 +6,7 @@ use crate::doctor::Severity;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::{File, Found};
 use crate::doctor::finding::{Finding, Repair, quoted};
-use crate::text::{count, nearest};
+use crate::wording::{count, nearest};
 
 pub(super) static RULE: Rule = Rule {
     name: "misplaced-hooks",

@@ -9,7 +9,7 @@ use crate::doctor::finding::Finding;
 use crate::doctor::follow::is_installed;
 use crate::doctor::trace::{Anchor, Fallback, Launch, Via};
 use crate::scope::Scope;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 pub(super) static RULE: Rule = Rule {
     name: "missing-script",

@@ -7,9 +7,9 @@ use crate::doctor::Severity;
 use crate::doctor::exam::Exam;
 use crate::doctor::finding::{Finding, Place, Repair};
 use crate::doctor::index::{Index, Standing};
+use crate::document::Document;
 use crate::redact;
 use crate::scope::Scope;
-use crate::text::Document;
 
 pub(super) static RULE: Rule = Rule {
     name: "not-ignored",

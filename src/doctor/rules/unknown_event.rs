@@ -5,6 +5,7 @@ use crate::doctor::exam::Exam;
 use crate::doctor::file::File;
 use crate::doctor::finding::{Finding, quoted};
 use crate::shell::listed;
+use crate::wording;
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-event",
@@ -49,7 +50,7 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
     if unknown_field::is_annotation(name) && file.entries_in(&member.value.span).is_empty() {
         return None;
     }
-    let letters = name.to_lowercase().replace(['-', '_', ' '], "");
+    let letters = wording::letters(name);
     let synonym = SYNONYMS.iter().find(|(_, names)| listed(names, &letters));
     // `PostToolUse` is two letters from `PreToolUse`, but nobody mistypes one for the other.
     let near = Event::nearest(name)

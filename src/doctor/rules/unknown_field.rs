@@ -6,7 +6,7 @@ use crate::doctor::file::{File, Found};
 use crate::doctor::finding::{Finding, Repair, quoted};
 use crate::json::{Member, Node};
 use crate::shell::listed;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 pub(super) static RULE: Rule = Rule {
     name: "unknown-field",
@@ -96,7 +96,7 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
         }
         (None, Some(kind)) if is_a_handlers => {
             // Without its main field, the handler's `type` is the mistake.
-            found.parent.get(kind.fields().next()?.name)?;
+            found.parent.get(kind.main_field())?;
             warning(format!("a `{}` handler has no {shown}", kind.name())).help("remove it")
         }
         _ => warning(format!("{shown} is not a field in Claude Code {VERIFIED_RELEASE}"))

@@ -1,8 +1,8 @@
 use super::{Check, Rule};
+use crate::claude::PLACEHOLDERS;
 use crate::doctor::Severity;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
-use crate::doctor::exec_form::PLACEHOLDERS;
 use crate::doctor::finding::{Finding, quoted};
 use crate::doctor::trace::{Read, Usage};
 use crate::doctor::unit::Origin;

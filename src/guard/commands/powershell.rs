@@ -2,9 +2,9 @@
 //! become the programs that do the same.
 
 use crate::guard::judge::Judge;
-use crate::guard::pattern::fits_any;
 use crate::guard::value::{MAYBE_EMPTY, Stream, UNKNOWN};
 use crate::shell::listed;
+use crate::text::fits_any;
 
 /// Cmdlets with their aliases, in lower case, and what each amounts to.
 const CMDLETS: &[(&str, &str)] = &[

@@ -14,8 +14,9 @@ pub use self::uncommitted::Deletion;
 use super::Rule;
 use super::commands::expand_braces;
 use super::judge::Judge;
-use super::pattern::fits_any;
 use super::value::is_mark;
+use crate::paths::{follow_links, without_dots};
+use crate::text::fits_any;
 
 /// How many files one glob is followed to.
 const MAX_MATCHES: usize = 256;
@@ -96,7 +97,7 @@ impl Judge<'_> {
 
     /// Where `path` really leads.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        if self.shell.elsewhere { places::normalize(path) } else { places::resolve(path) }
+        if self.shell.elsewhere { without_dots(path) } else { follow_links(path) }
     }
 
     /// Whether `word` is somewhere in a temporary folder, and not in the project.
@@ -105,7 +106,7 @@ impl Judge<'_> {
     }
 
     pub fn is_secret(&self, word: &str) -> bool {
-        let path = places::normalize(&self.absolute(word));
+        let path = without_dots(&self.absolute(word));
         secrets::is_secret(&path, &self.places.names(&path))
     }
 
@@ -118,7 +119,7 @@ impl Judge<'_> {
         if !self.spend(path.as_os_str().len()) {
             return;
         }
-        let (given, real) = (places::normalize(path), self.resolve(path));
+        let (given, real) = (without_dots(path), self.resolve(path));
         if self.places.any_covers(&self.policy.exempt_paths, &real) {
             return;
         }

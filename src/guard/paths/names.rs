@@ -1,7 +1,7 @@
 //! What a path's names say about it. Every function takes them in lower case, outermost first.
 
-use crate::guard::pattern::fits_any;
 use crate::shell::listed;
+use crate::text::fits_any;
 
 pub const DATA_ENDINGS: &str =
     "json yml yaml toml ini conf cfg cnf properties xml env txt csv tfvars";

@@ -4,13 +4,12 @@ use std::cell::OnceCell;
 use std::path::{Component, Path, PathBuf};
 
 use super::names;
+use crate::claude::MANAGED_FOLDER;
 use crate::guard::options::{Base, PathGlob};
 use crate::guard::value::UNKNOWN;
 use crate::host::Host;
+use crate::paths::{follow_links, without_dots};
 use crate::scope::Scope;
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
 
 /// No system opens a longer path.
 const MAX_PATH_BYTES: usize = 4096;
@@ -24,13 +23,6 @@ const TEMPORARY: &[&str] = &[
     "/var/folders",
     "/private/var/folders",
 ];
-const MANAGED: &[&str] = &[
-    "/etc/claude-code",
-    "/private/etc/claude-code",
-    "/Library/Application Support/ClaudeCode",
-    r"C:\Program Files\ClaudeCode",
-];
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Place {
     /// The root, a folder just under it, the home folder or one around it.
@@ -67,13 +59,13 @@ impl<'a> Places<'a> {
         self.real.get_or_init(|| {
             let named = ["TMPDIR", "TEMP"].into_iter().filter_map(|name| self.host.var(name));
             let named = named
-                .map(|folder| resolve(Path::new(folder)))
+                .map(|folder| follow_links(Path::new(folder)))
                 .filter(|folder| folder.parent().is_some());
             Real {
-                home: resolve(&self.host.home),
-                project: self.project.iter().map(|folder| resolve(folder)).collect(),
+                home: follow_links(&self.host.home),
+                project: self.project.iter().map(|folder| follow_links(folder)).collect(),
                 temporary: TEMPORARY.iter().map(PathBuf::from).chain(named).collect(),
-                config: resolve(&self.host.config_dir),
+                config: follow_links(&self.host.config_dir),
             }
         })
     }
@@ -142,11 +134,12 @@ impl<'a> Places<'a> {
             .strip_prefix(&self.real().config)
             .map(|inside| names::configures_hooks(&lowered(inside)));
         // Dotfile managers make the settings a link to a file kept somewhere else.
-        let is_linked = || resolve(&Scope::User.settings_file(self.host, &self.host.home)) == path;
+        let is_linked =
+            || follow_links(&Scope::User.settings_file(self.host, &self.host.home)) == path;
         in_config
             .unwrap_or_else(|_| path.extension().is_some_and(|end| end == "json") && is_linked())
             || path.starts_with(&self.host.state_dir)
-            || MANAGED.iter().any(|folder| path.starts_with(folder))
+            || path.starts_with(MANAGED_FOLDER)
     }
 
     pub fn any_covers(&self, globs: &[PathGlob], path: &Path) -> bool {
@@ -182,7 +175,7 @@ impl<'a> Places<'a> {
                     glob.as_path().components().take_while(|part| *part == Component::ParentDir);
                 let ups: PathBuf = ups.collect();
                 let reading = |folder: &PathBuf| {
-                    Some(ups.join(path.strip_prefix(normalize(&folder.join(&ups))).ok()?))
+                    Some(ups.join(path.strip_prefix(without_dots(&folder.join(&ups))).ok()?))
                 };
                 project.iter().filter_map(reading).collect()
             }
@@ -192,34 +185,4 @@ impl<'a> Places<'a> {
 
 pub fn lowered(path: &Path) -> Vec<String> {
     path.iter().map(|name| name.to_string_lossy().to_lowercase()).collect()
-}
-
-/// `path` without `.` and `..`, by its text alone.
-pub fn normalize(path: &Path) -> PathBuf {
-    follow(path, &mut 0)
-}
-
-/// `path` with every link followed. Unlike `canonicalize`, it need not exist.
-pub fn resolve(path: &Path) -> PathBuf {
-    follow(path, &mut { MAX_LINKS })
-}
-
-fn follow(path: &Path, links_left: &mut usize) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => _ = real.pop(),
-            _ => real.push(part),
-        }
-        if *links_left > 0
-            && matches!(part, Component::Normal(_))
-            && let Ok(target) = real.read_link()
-        {
-            *links_left -= 1;
-            real.pop();
-            real = follow(&real.join(dunce::simplified(&target)), links_left);
-        }
-    }
-    real
 }

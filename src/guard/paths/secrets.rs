@@ -5,9 +5,9 @@ use std::path::Path;
 use super::names::{
     DATA_ENDINGS, INERT_FOLDERS, TEMPLATE_WORDS, any_named, has_word, stem_and_ending,
 };
-use crate::guard::pattern::fits_any;
 use crate::shell::listed;
-use crate::{redact, text};
+use crate::text::fits_any;
+use crate::{document, redact};
 
 const FILES: &str = ".env .env.* .env-* .env_* *.env .dev.vars .secrets *.secret .netrc _netrc \
     .pgpass .my.cnf .git-credentials .htpasswd .pypirc .vault-token .vault_pass* .s3cfg .boto \
@@ -70,7 +70,7 @@ fn is_in_secret_place(name: &str, names: &[String]) -> bool {
 
 fn holds_secret(name: &str, path: &Path) -> bool {
     let has_one = |bytes: Vec<u8>| !redact::secrets(&String::from_utf8_lossy(&bytes)).is_empty();
-    fits_any(DOUBTFUL, name) && text::read_bytes(path).ok().flatten().is_some_and(has_one)
+    fits_any(DOUBTFUL, name) && document::read_bytes(path).ok().flatten().is_some_and(has_one)
 }
 
 /// Whether a file with a secret's name is public, a template, source or a test's data.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::git::Repository;
 use crate::guard::judge::Judge;
 use crate::guard::{Decision, Rule};
-use crate::process;
+use crate::{git, process};
 
 /// Well inside the hook's own timeout.
 const GIT_TIMEOUT: Duration = Duration::from_secs(3);
@@ -78,7 +78,7 @@ fn first_change(
     deletions: &[Deletion],
 ) -> Result<Option<PathBuf>, &'static str> {
     let mut git = repository.command();
-    git.args(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"]);
+    git.args(git::STATUS).args(["--untracked-files=all", "--"]);
     for inside in deletions.iter().filter_map(|each| each.path.strip_prefix(&repository.root).ok())
     {
         let text = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -90,10 +90,9 @@ fn first_change(
     }
     let done = process::run(&mut git, b"", GIT_TIMEOUT).ok().filter(process::Finished::succeeded);
     let output = done.ok_or("git could not say whether there is any")?.stdout;
-    // A record is two status letters, a space and the path. What is already deleted is no loss.
-    let changes = crate::git::records(&output)
-        .filter(|record| !matches!(record, [b' ', b'D', ..] | [b'D', b' ', ..]));
-    let mut paths = changes.filter_map(|record| Some(repository.absolute(record.get(3..)?)));
+    // What is already deleted is no loss.
+    let changes = git::changes(&output).filter(|(letters, _)| !matches!(letters, b" D" | b"D "));
+    let mut paths = changes.map(|(_, name)| repository.absolute(name));
     Ok(paths.find(|path| !is_litter(path.strip_prefix(&repository.root).unwrap_or(path))))
 }
 

@@ -5,8 +5,8 @@ use super::{Flags, Invocation};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::{Access, Place};
-use crate::guard::pattern::fits_any;
 use crate::shell::listed;
+use crate::text::fits_any;
 
 #[derive(Clone, Copy)]
 enum Role {

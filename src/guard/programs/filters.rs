@@ -3,9 +3,9 @@
 use super::{Effect, Invocation};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
-use crate::guard::pattern::{fits, fits_any};
 use crate::guard::value::{DOWNLOADED, MAYBE_EMPTY, SECRET, Stream, UNKNOWN, holds, stream};
 use crate::shell::listed;
+use crate::text::{fits, fits_any};
 
 const SEARCHES: &str = "grep egrep fgrep rg";
 /// A search of the environment for one of these finds no credential.

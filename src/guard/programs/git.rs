@@ -1,16 +1,16 @@
 //! git commands that destroy work or history.
 
 use super::{Flags, Invocation, filters};
+use crate::document;
 use crate::git::Repository;
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
-use crate::guard::pattern::{any_matches, fits_any};
+use crate::guard::pattern::any_matches;
 use crate::guard::value::{SECRET, Stream, is_mark, stream};
 use crate::shell::{Argument, Arguments};
-use crate::text;
+use crate::text::fits_any;
 
-const GLOBAL_VALUED: &str = "C c git-dir work-tree namespace config-env";
 const SUMMARIES: &str = "stat name-only name-status numstat shortstat quiet";
 /// Branches that other people build on.
 const SHARED_BRANCHES: &str =
@@ -43,7 +43,7 @@ const DROPS_HISTORY: &str = "
 impl Judge<'_> {
     pub(super) fn git(&mut self, call: &Invocation<'_>) -> Stream {
         self.in_subshell(|this| {
-            for (index, argument) in Arguments::new(call.args, GLOBAL_VALUED) {
+            for (index, argument) in Arguments::new(call.args, crate::git::VALUED_OPTIONS) {
                 match argument {
                     Argument::Option { name: "C" | "work-tree", value } => {
                         this.change_folder(value)
@@ -171,7 +171,7 @@ impl Judge<'_> {
         self.repository().is_some_and(|repository| {
             let reference = format!("refs/heads/{name}");
             let packed =
-                text::read_bytes(&repository.common_dir.join("packed-refs")).ok().flatten();
+                document::read_bytes(&repository.common_dir.join("packed-refs")).ok().flatten();
             let is_packed = |line: &[u8]| line.ends_with(reference.as_bytes());
             repository.common_dir.join(&reference).is_file()
                 || packed.is_some_and(|bytes| bytes.split(|byte| *byte == b'\n').any(is_packed))
@@ -201,7 +201,7 @@ impl Judge<'_> {
     fn current_branch(&self) -> String {
         let head = self
             .repository()
-            .and_then(|found| text::read_bytes(&found.git_dir.join("HEAD")).ok()?);
+            .and_then(|found| document::read_bytes(&found.git_dir.join("HEAD")).ok()?);
         String::from_utf8_lossy(&head.unwrap_or_default())
             .trim()
             .trim_start_matches("ref: ")

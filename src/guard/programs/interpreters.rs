@@ -5,9 +5,9 @@ use super::code::{JAVASCRIPT, PYTHON, Syntax};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
-use crate::guard::pattern::fits_any;
 use crate::guard::value::{DOWNLOADED, MAYBE_EMPTY, Stream, stream};
 use crate::shell::{self, Argument, Arguments, listed};
+use crate::text::fits_any;
 
 struct Interpreter {
     programs: &'static str,

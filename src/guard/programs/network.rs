@@ -4,9 +4,9 @@ use super::{Effect, Invocation, catalog};
 use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
-use crate::guard::pattern::fits_any;
 use crate::guard::value::{DOWNLOADED, Stream, stream};
 use crate::shell::listed;
+use crate::text::fits_any;
 
 const CURL_VALUED: &str = "o output d data data-binary data-raw data-urlencode json F form T \
     upload-file H header X request u user A e b c m w x K E cert key cacert max-time \

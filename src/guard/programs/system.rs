@@ -4,7 +4,8 @@ use super::Invocation;
 use crate::guard::judge::Judge;
 use crate::guard::paths::is_disk;
 use crate::guard::value::Stream;
-use crate::guard::{Rule, pattern, value};
+use crate::guard::{Rule, value};
+use crate::text;
 
 /// These destroy what is on a device that they are given. On an image file they do no harm.
 const DISK_TOOLS: &str = "
@@ -24,7 +25,7 @@ const DISK_TOOLS: &str = "
 impl Judge<'_> {
     pub(super) fn system_tool(&mut self, call: &Invocation<'_>) {
         let is_disk_tool =
-            pattern::fits_any("mkfs mkfs.* newfs*", call.program) || call.is_any(DISK_TOOLS);
+            text::fits_any("mkfs mkfs.* newfs*", call.program) || call.is_any(DISK_TOOLS);
         let is_device = |arg: &&String| {
             is_disk(arg)
                 || arg.chars().all(value::is_mark) && !arg.is_empty()

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::{Activity, Step, test_runs};
 use crate::redact;
 use crate::runtime::project::Project;
-use crate::text::{count, printable};
+use crate::text::printable;
+use crate::wording::count;
 
 const MOST_FILES: usize = 6;
 const MOST_CALLS: usize = 3;

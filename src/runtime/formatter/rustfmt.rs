@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::document;
 use crate::runtime::manifest::Manifests;
 use crate::runtime::project::Project;
 use crate::runtime::task;
-use crate::text;
 
 /// Passes the file through rustfmt's standard input, and writes it back if that changed it.
 pub fn format(
@@ -19,7 +19,7 @@ pub fn format(
     file: &Path,
     timeout: Duration,
 ) -> Result<(), String> {
-    let read = || text::read_bytes(file).map_err(|error| format!("cannot read it: {error}"));
+    let read = || document::read_bytes(file).map_err(|error| format!("cannot read it: {error}"));
     let (Some(source), Some(folder)) = (read()?, file.parent()) else { return Ok(()) };
     if let Some(edition) = edition(project, folder) {
         rustfmt.args(["--edition", &edition]);
@@ -31,7 +31,7 @@ pub fn format(
     // From here it finds `rustfmt.toml`; rustup must not fetch a toolchain that the project pins.
     rustfmt.current_dir(folder).env("RUSTUP_AUTO_INSTALL", "0");
     let formatted = task::run(&mut rustfmt, &source, timeout)?.stdout;
-    let is_whole = (1..text::MAX_FILE_BYTES).contains(&(formatted.len() as u64));
+    let is_whole = (1..document::MAX_FILE_BYTES).contains(&(formatted.len() as u64));
     if is_whole && formatted != source && read()? == Some(source) {
         fs::write(file, formatted).map_err(|error| format!("cannot write it: {error}"))?;
     }

@@ -6,8 +6,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use hookman::doctor::Rule;
+use hookman::document::Document;
 use hookman::json::strict_fault;
-use hookman::text::Document;
 use serde_json::{Value, json};
 
 use super::fixtures::{self, lay_out, texts};

@@ -5,11 +5,11 @@ use crate::claude::{Event, Matcher, Subject};
 use crate::doctor::Severity;
 use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
-use crate::doctor::file::never_run;
+use crate::doctor::fallout::never_run;
 use crate::doctor::finding::{Finding, quoted};
 use crate::doctor::matching::{Narrowing, is_tool};
 use crate::shell::listed;
-use crate::text::{alternatives, nearest};
+use crate::wording::{alternatives, nearest};
 
 pub(super) static RULE: Rule = Rule {
     name: "dead-matcher",

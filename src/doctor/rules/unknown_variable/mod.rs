@@ -78,7 +78,8 @@ fn is_unset(entry: &Entry, run: &Run, read: &Read) -> bool {
         return is_missing_argument(entry, run, read);
     }
     let is_given = names::is_set_by_claude(name)
-        || name == "CLAUDE_ENV_FILE" && entry.is_on("SessionStart Setup CwdChanged FileChanged")
+        || name == "CLAUDE_ENV_FILE"
+            && entry.hook.event.is_some_and(crate::claude::Event::can_export_variables)
         || entry.units().any(|unit| unit.trace.assigned.contains(name))
         || entry.environment.is_set(name);
     if is_given || read.default == Substitute::Computed {

@@ -3,7 +3,7 @@
 use crate::claude::{Event, Subject};
 use crate::doctor::entry::Entry;
 use crate::shell::listed;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 /// Set for every hook, or for some sessions, besides those in `HookSet::env`.
 const SET_BY_CLAUDE: &str = "CLAUDECODE CLAUDE_PID CLAUDE_EFFORT CLAUDE_CODE_SESSION_ID \
