@@ -82,7 +82,9 @@ impl Template {
     }
 
     pub fn nearest(name: &str) -> Option<&'static str> {
-        wording::nearest(name, TEMPLATES.iter().map(|template| template.name))
+        let names = || TEMPLATES.iter().map(|template| template.name);
+        wording::nearest(name, names())
+            .or_else(|| names().find(|it| name.len() > 2 && it.contains(name)))
     }
 
     pub fn is_git_hook(&self) -> bool {

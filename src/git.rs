@@ -5,10 +5,12 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use crate::parallel::Memo;
 use crate::process::{self, Finished, Running};
 use crate::{document, platform};
 
@@ -63,9 +65,17 @@ impl Repository {
 
     /// git at the root, kept from starting the repository's hooks and monitor or taking locks.
     pub fn command(&self) -> Command {
+        let mut git = self.monitored_command();
+        git.args(["-c", "core.fsmonitor=false"]);
+        git
+    }
+
+    /// As `command`, but with any file monitor, which spares `git status` a look at every file.
+    /// The monitor may be a program of the repository's, so this is only for a running hook.
+    pub fn monitored_command(&self) -> Command {
         let mut git = Command::new("git");
         git.current_dir(&self.root)
-            .args(["-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"])
+            .args(["-c", "core.hooksPath=/dev/null"])
             .env("GIT_OPTIONAL_LOCKS", "0");
         git
     }
@@ -77,8 +87,15 @@ impl Repository {
 
     /// Where git looks for its own hooks, which `core.hooksPath` can change.
     pub fn hooks_folder(&self) -> Result<PathBuf> {
+        // Each scope asks, and the answer does not change while hookman runs.
+        static KNOWN: LazyLock<Memo<PathBuf, Result<Vec<u8>, String>>> =
+            LazyLock::new(Memo::default);
+        let ask = || {
+            self.as_configured(["rev-parse", "--git-path", "hooks"])
+                .map_err(|error| format!("{error:#}"))
+        };
         Ok(self
-            .absolute(self.as_configured(["rev-parse", "--git-path", "hooks"])?.trim_ascii_end()))
+            .absolute(KNOWN.get_or(&self.root, ask).map_err(anyhow::Error::msg)?.trim_ascii_end()))
     }
 
     /// Whether `core.hooksPath` is set for more than this repository.
@@ -127,6 +144,13 @@ impl Repository {
         git.arg("--literal-pathspecs").args(STATUS).args(["-uall", "--"]);
         let output = answer(git.args(self.relative(paths)), b"", &[0])?;
         Ok(changes(&output).map(|(_, name)| self.absolute(name)).collect())
+    }
+
+    /// A file's bytes in the last commit.
+    pub fn committed(&self, file: &Path) -> Option<Vec<u8>> {
+        let name =
+            file.strip_prefix(&self.root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        self.run(["cat-file", "blob", &format!("HEAD:{name}")]).ok()
     }
 
     /// Sets a tracked file's run bit in the index. `--chmod` would stage its content too.

@@ -105,7 +105,7 @@ impl Layer {
         jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).map_err(|error| {
             let SyntaxFault { span: inner, message } = error.into();
             let span = span.start + inner.start..span.start + inner.end;
-            self.error(span, format!("in `{name}`: {message}"))
+            self.error(span, format!("in `{name}`: {}", in_json_terms(&message)))
         })
     }
 
@@ -128,3 +128,18 @@ impl fmt::Display for OptionsError {
 }
 
 impl std::error::Error for OptionsError {}
+
+/// serde names what it expected by its type in Rust.
+fn in_json_terms(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else {
+        return message.to_owned();
+    };
+    let expected = match expected {
+        "u16" | "u32" => "a whole number",
+        "a sequence" => "a list, in `[ ]`",
+        _ if expected.starts_with("struct ") || expected == "a map" => "an object, in `{ }`",
+        _ => expected,
+    };
+    let found = found.replace("type: sequence", "type: list").replace("type: map", "type: object");
+    format!("{found}, expected {expected}")
+}

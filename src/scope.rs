@@ -24,6 +24,7 @@ use crate::host::Host;
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
     /// You, in every project
+    #[value(alias = "global")]
     User,
     /// Everyone on this project, through git
     Project,

@@ -19,7 +19,7 @@ const PIPELINE: &str = "cd src && git log --since='2 weeks ago' --name-only --fo
 
 fn with_templates() -> Sandbox {
     let sandbox = scenes::project(1);
-    let commands = json!({ "commands": [{ "files": "*.txt", "run": "exec /bin/true {file}" }] });
+    let commands = json!({ "commands": [{ "files": "*.txt", "run": "/bin/true {file}" }] });
     let options = json!({ "formatter": commands, "check": commands, "gate": { "commands": [FLOOR] }, "notify": { "desktop": false } });
     sandbox.write_json("project/.claude/hookman.json", &options);
     // A copy, as `cargo install` makes, starts faster than the file that the linker wrote.
@@ -102,6 +102,9 @@ pub fn each_template() {
     for sandbox in [&usual, &large] {
         sandbox.write("project/src/a.txt", "staged\n");
         sandbox.git(&["add", "src"]);
+        let reading = payload(sandbox, "PostToolUse", bash("git diff | head"))
+            .replace("\"prompt\"", "\"reading\"");
+        sandbox.run(&mut template(sandbox, "logger"), reading).exits(0);
     }
     table("Each template, in ms", &["Template", "Floor", "Usual", "Large"]);
     for (name, event, fields) in [
@@ -111,6 +114,11 @@ pub fn each_template() {
         ("check", "PostToolUse", write("text\n")),
         ("gate", "PreToolUse", bash("cargo test")),
         ("stop-summary", "Stop", json!({ "stop_hook_active": false })),
+        (
+            "stop-summary, only reading",
+            "Stop",
+            json!({ "stop_hook_active": false, "prompt_id": "reading" }),
+        ),
         ("prompt-log", "UserPromptSubmit", json!({ "prompt": "Fix the failing test" })),
         ("context", "SessionStart", json!({ "source": "startup" })),
         (
@@ -125,7 +133,7 @@ pub fn each_template() {
         let jobs = inputs.iter().map(|(sandbox, input)| match name {
             "commit-review" => Job::new(hook(sandbox, ".git/hooks/pre-commit")),
             // A file that has not changed since is not formatted again.
-            _ => Job::new(template(sandbox, name))
+            _ => Job::new(template(sandbox, name.split(',').next().unwrap()))
                 .fed(input)
                 .undone_by(hook(sandbox, "touch src/a.txt")),
         });
@@ -134,7 +142,7 @@ pub fn each_template() {
     }
 }
 
-/// What the formatter adds to a tool that does nothing, started directly or as a shell command.
+/// What the formatter adds to a tool that does nothing, built in or named by the options.
 pub fn formatter_overhead() {
     let sandbox = with_templates();
     sandbox.agree("remove check").exits(0);
@@ -149,5 +157,5 @@ pub fn formatter_overhead() {
     let [floor, tool, built_in, own] = [0, 1, 2, 3].map(|index| costs[index].ms);
     table("The formatter", &["With", "It adds, in floors"]);
     println!("| a built-in formatter | {:.2}× |", (built_in - tool) / floor);
-    println!("| a command from the options | {:.2}× |", (own - floor) / floor);
+    println!("| a command from the options | {:.2}× |", (own - tool) / floor);
 }

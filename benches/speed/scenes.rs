@@ -27,7 +27,8 @@ pub fn project(scale: usize) -> Sandbox {
     ] {
         let groups = (0..hooks * scale).map(|number| {
             let script = format!(".claude/hooks/{}-{number}.sh", file.len());
-            sandbox.write_script(&format!("{folder}/{script}"), SCRIPT);
+            let text = SCRIPT.replace("deletes", &format!("deletes-{number}"));
+            sandbox.write_script(&format!("{folder}/{script}"), &text);
             group(["Bash", "Edit|Write", "mcp__.*"][number % 3], &format!("\"{anchor}\"/{script}"))
         });
         let groups: Vec<_> = groups.collect();

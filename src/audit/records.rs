@@ -40,6 +40,9 @@ pub struct Call<'a, Input = Subject<'a>> {
     pub duration_ms: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_code: Option<i32>,
+    /// The command was left running, so `outcome` says only that it started.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub background: bool,
     /// The rule that stopped the call.
     #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
     pub rule: Cow<'a, str>,

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Map, json};
 
 use super::change::{self, Consent};
+use super::slips::Completing;
 use super::{installed, style, vet, view};
 use crate::catalog::Template;
 use crate::edit::Plan;
@@ -24,26 +25,29 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The templates to install; `hookman templates` lists them
-    #[arg(value_name = "TEMPLATE", required_unless_present_any = ["event", "command"])]
-    #[arg(conflicts_with_all = ["event", "matcher", "filter", "timeout", "command"])]
+    #[arg(value_name = "TEMPLATE", value_parser = Completing::TEMPLATES, hide_possible_values = true)]
+    #[arg(conflicts_with = "command")]
     templates: Vec<String>,
 
     /// The event of your own hook, such as PreToolUse
-    #[arg(long, requires = "command")]
+    #[arg(long, value_parser = Completing::EVENTS, hide_possible_values = true)]
     event: Option<String>,
 
     /// The tools, or other values, that it is for, such as 'Edit|Write'
-    #[arg(long)]
+    #[arg(long, requires = "event")]
     matcher: Option<String>,
 
     /// Run it only for calls that match this permission rule
-    #[arg(long = "if", value_name = "RULE")]
+    #[arg(long = "if", value_name = "RULE", requires = "event")]
     filter: Option<String>,
 
     /// Stop it after this long
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", requires = "event", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
 
+    /// Let Claude work on while it runs; it then cannot block
+    #[arg(long = "async", requires = "event")]
+    is_async: bool,
     /// Who gets it
     #[arg(long, default_value = "project")]
     scope: Scope,
@@ -58,6 +62,10 @@ pub struct Args {
 
 pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let Some(event) = &args.event else {
+        ensure!(
+            !args.templates.is_empty(),
+            "name a template from `hookman templates`, or choose from a list with `hookman init`"
+        );
         let wanted = args.templates.iter().map(|name| Ok((Template::typed(name)?, args.scope)));
         let title = format!("add {}", args.templates.join(" "));
         return installed::install(
@@ -69,6 +77,10 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
         );
     };
     view::call::parse_event(event)?;
+    ensure!(
+        !args.command.is_empty(),
+        "your command goes last, after `--`: `hookman add --event {event} -- ./a.sh`"
+    );
     let target = Target::new(host, args.scope);
     installed::announce(&target);
     let (command, scripts) = install::portable_command(&target, &args.command)?;
@@ -86,6 +98,9 @@ fn entry(args: &Args, event: &str, command: String) -> Entry {
     if let Some(seconds) = args.timeout {
         handler["timeout"] = json!(seconds);
     }
+    if args.is_async {
+        handler["async"] = json!(true);
+    }
     let group = args.matcher.iter().map(|matcher| ("matcher".to_owned(), json!(matcher)));
     Entry { event: event.to_owned(), group: Map::from_iter(group), handler }
 }
@@ -96,6 +111,7 @@ fn plan(target: &Target, entry: &Entry, scripts: &[PathBuf]) -> Result<Plan> {
         install::make_runnable(&mut plan, target, script)?;
     }
     install::add_own(&mut plan, target, entry)?;
+    install::indent_new_files(&mut plan, target)?;
     install::ensure_accepted(&mut plan, [target])?;
     vet::refuse_errors(&mut plan, target)?;
     Ok(plan)

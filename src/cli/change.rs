@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use super::style::{self, ACCENT, COULD_NOT, GOOD, WARN};
 use super::{diff, prompt};
-use crate::edit::{History, Plan, Writer};
+use crate::edit::{History, Plan, Step, Writer};
 use crate::host::Host;
 use crate::wording::{count, series};
 
@@ -110,16 +110,27 @@ pub fn review(out: &mut impl Write, host: &Host, consent: Consent, plan: &Plan) 
         (true, true) => true,
         (true, false) => {
             // The top of a long diff has scrolled away by now.
-            style::remark(
-                ACCENT,
-                "to change",
-                &series(files(plan).iter().map(|file| host.display(file))),
-            );
+            summarise(host, plan);
             ask("Apply these changes?", true, "--yes")?
         }
         (false, _) => ask("Write outside the repository?", false, "--yes --follow-links")?,
     };
     Ok(if agreed { Outcome::Applied } else { cancelled() })
+}
+
+fn summarise(host: &Host, plan: &Plan) {
+    let verb = |step: &Step| match step {
+        _ if step.creates() => "to create",
+        _ if step.deletes() => "to delete",
+        _ => "to change",
+    };
+    for label in ["to create", "to change", "to delete"] {
+        let changes = plan.changes().filter(|(_, step)| verb(step) == label);
+        let files: BTreeSet<_> = changes.map(|(file, _)| host.display(file)).collect();
+        if !files.is_empty() {
+            style::remark(ACCENT, label, &series(files));
+        }
+    }
 }
 
 fn files(plan: &Plan) -> BTreeSet<&Path> {

@@ -12,7 +12,7 @@ use crate::install::script::State;
 use crate::install::{Installation, Target, proof};
 use crate::scope::Scope;
 use crate::wording::{count, series};
-use crate::{redact, runtime};
+use crate::{parallel, redact, runtime};
 
 pub fn report(out: &mut impl Write, host: &Host, found: &[Installation]) -> Result<()> {
     writeln!(out)?;
@@ -46,14 +46,11 @@ fn report_start(out: &mut impl Write, host: &Host, found: &[Installation]) -> Re
     // An edited script may be a stranger's code.
     let unedited: Vec<_> =
         found.iter().filter(|each| each.script_state() == State::Current).collect();
-    let mut program = None;
-    for each in &unedited {
+    let start = |each: &&Installation| {
         let script = host.display(&each.script_file);
-        program = Some(
-            proof::start(each)
-                .with_context(|| format!("`{script}` is installed, but does not start"))?,
-        );
-    }
+        proof::start(each).with_context(|| format!("`{script}` is installed, but does not start"))
+    };
+    let program = parallel::map(&unedited, 1, start).into_iter().collect::<Result<Vec<_>>>()?.pop();
     if let Some(program) = program {
         let verbs = if unedited.len() == 1 { "starts and finds" } else { "start and find" };
         line(out, GOOD, "✓", &format!("{} {verbs} {program}", count(unedited.len(), "script")))?;
@@ -112,7 +109,13 @@ fn report_sharing(out: &mut impl Write, target: &Target, scripts: &[PathBuf]) ->
     };
     let [ignore, attributes] =
         [".gitignore", ".gitattributes"].map(|name| target.project.join(name));
-    let mut others = vec![target.settings_file(), target.options_file(), ignore, attributes];
+    let mut others = vec![
+        target.settings_file(),
+        target.options_file(),
+        target.disabled_file(),
+        ignore,
+        attributes,
+    ];
     others.retain(|file| file.exists());
     let sharing = match proof::sharing(&repository, scripts, &others) {
         Ok(sharing) => sharing,

@@ -36,6 +36,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
             defaults.map(|template| (template, args.scope.unwrap_or(Scope::Project))).collect();
         return installed::install(host, args.consent, "init", &wanted, |_| Ok(()));
     }
+    Target::new(host, args.scope.unwrap_or(Scope::Project)).ensure_usable()?;
     let mut present = Installation::all(&mut Plan::default(), &Target::chosen(host, args.scope))?;
     present.retain(|found| args.scope.is_some() || found.target.scope != Scope::User);
     let Some(wanted) = ask(&present, args.scope)? else { return Ok(change::cancelled().into()) };
@@ -52,7 +53,10 @@ fn follow_answers(plan: &mut Plan, present: &[Installation], wanted: &Wanted) ->
             present.iter().any(|other| other.template == *template && other.target.scope == scope)
         };
         match wanted.iter().find(|(other, _)| other == template) {
-            None => install::uninstall(plan, found)?,
+            None => {
+                plan.note(format!("this removes `{}`", template.name));
+                install::uninstall(plan, found)?;
+            }
             Some(&(_, scope)) if is_in(scope) || template.is_git_hook() => {}
             Some(&(_, scope)) => install::move_to(
                 plan,
@@ -85,8 +89,11 @@ fn ask(present: &[Installation], scope: Option<Scope>) -> Result<Option<Wanted>>
         return Ok(Some(chosen.into_iter().map(|template| (template, scope)).collect()));
     }
 
-    let rows =
-        chosen.iter().map(|&template| (row(template), scope_of(template) != Some(Scope::Local)));
+    // Notifications and a record of prompts are each person's own choice.
+    let is_personal = |template: &Template| matches!(template.name, "notify" | "prompt-log");
+    let is_shared =
+        |template| scope_of(template).map_or(!is_personal(template), |scope| scope != Scope::Local);
+    let rows = chosen.iter().map(|&template| (row(template), is_shared(template)));
     let shared = prompt::tick("Share which? The rest stay personal", rows)?;
     Ok(shared.map(|shared| {
         let scope = |index| if shared.contains(&index) { Scope::Project } else { Scope::Local };

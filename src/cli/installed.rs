@@ -34,6 +34,10 @@ pub fn install(
         for (template, target) in &wanted {
             install::install(&mut plan, target, template)?;
         }
+        if let Some((_, shared)) = wanted.iter().find(|(_, target)| target.scope == Scope::Project)
+        {
+            install::indent_new_files(&mut plan, shared)?;
+        }
         let in_settings = wanted.iter().filter(|(template, _)| !template.is_git_hook());
         install::ensure_accepted(&mut plan, in_settings.map(|(_, target)| target))?;
         if removes { install::finish(host, plan) } else { Ok(plan) }
@@ -43,7 +47,10 @@ pub fn install(
         let mut disk = Plan::default();
         let found =
             wanted.iter().map(|(template, target)| Installation::of(&mut disk, target, template));
-        checkup::report(&mut out, host, &found.collect::<Result<Vec<_>>>()?)?;
+        let mut found = found.collect::<Result<Vec<_>>>()?;
+        // A note has said that a disabled one stays off, and there is nothing of it to prove.
+        found.retain(Installation::is_active);
+        checkup::report(&mut out, host, &found)?;
     }
     Ok(outcome.into())
 }
@@ -52,10 +59,10 @@ pub fn install(
 pub fn announce(target: &Target) {
     if target.scope != Scope::User && target.project != target.host.start {
         let root = target.host.display(&target.project);
-        style::remark(
-            ACCENT,
-            "note",
-            &format!("installing at the repository's root, `{root}`; `-C .` installs here"),
-        );
+        let is_above = target.host.start.starts_with(&target.project);
+        let place = if is_above { "at the repository's root" } else { "in the main checkout" };
+        let hint =
+            if is_above { "`-C .` installs here" } else { "every worktree loads its local hooks" };
+        style::remark(ACCENT, "note", &format!("installing {place}, `{root}`; {hint}"));
     }
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::change::{self, Consent};
+use super::slips::Completing;
 use super::{prompt, style, vet};
 use crate::claude::{HookSet, Inputs, SourceKind};
 use crate::edit::Plan;
@@ -13,10 +14,13 @@ use crate::install::{self, Installation, Target};
 use crate::redact;
 use crate::scope::Scope;
 
+/// For a hook's event and matcher, in the list to choose from.
+const TRIGGER_WIDTH: usize = 24;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A template's name, or a hook's id from `hookman list`; with none, choose from a list
-    #[arg(value_name = "HOOK")]
+    #[arg(value_name = "HOOK", value_parser = Completing::TEMPLATES, hide_possible_values = true)]
     hooks: Vec<String>,
 
     /// The scope to look in, for a template that is in several
@@ -106,12 +110,22 @@ fn pick(verb: Verb, wanted: Option<Scope>, host: &Host) -> Result<Vec<String>> {
         source.scope().is_some_and(applies)
     });
     ensure!(!hooks.is_empty(), "there is no hook to {name}");
-    let event_width = hooks.iter().map(|hook| hook.event_name.len()).max().unwrap_or_default();
-    let rows = hooks.iter().map(|hook| {
-        let (event, scope) = (&hook.event_name, set.sources[hook.source].scope_name());
-        let action = hook.action().replace("\"$CLAUDE_PROJECT_DIR\"/", "");
-        (redact::shown(&format!("{} {scope:<7} {event:<event_width$} {action}", hook.id)), false)
+    let triggers = hooks
+        .iter()
+        .map(|hook| format!("{} {}", hook.event_name, hook.matcher_text().unwrap_or_default()));
+    let triggers: Vec<_> =
+        triggers.map(|it| style::start_of(&redact::shown(&it), TRIGGER_WIDTH)).collect();
+    let width = triggers.iter().map(|it| it.chars().count()).max().unwrap_or_default();
+    let rows = hooks.iter().zip(&triggers).map(|(hook, trigger)| {
+        let lead = format!("{} {:<7} {trigger:<width$} ", hook.id, set.source(hook).scope_name());
+        let room = prompt::row_width().saturating_sub(lead.chars().count());
+        // The script's name comes last.
+        (lead + &style::end_of(&redact::shown(&hook.action()), room), false)
     });
     let ticked = prompt::tick(&format!("Which hooks do you want to {name}?"), rows)?;
+    ensure!(
+        ticked != Some(Vec::new()),
+        "no hook was ticked; tick with the space bar, then press Enter"
+    );
     Ok(ticked.into_iter().flatten().map(|index| hooks[index].id.clone()).collect())
 }

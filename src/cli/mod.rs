@@ -11,7 +11,7 @@ mod list;
 mod log;
 mod manage;
 mod prompt;
-mod schema;
+mod slips;
 mod style;
 mod templates;
 mod test;
@@ -112,7 +112,8 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let is_command = |word: &str| Command::has_subcommand(word);
+    let cli = Cli::try_parse().unwrap_or_else(|error| slips::with_tip(error, is_command).exit());
     style::choose_color(cli.color);
     dispatch(&cli).unwrap_or_else(|error| style::report_failure(&error))
 }

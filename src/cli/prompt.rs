@@ -16,9 +16,15 @@ pub fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
+pub fn row_width() -> usize {
+    style::width() - MARGIN
+}
+
 pub fn confirm(question: &str, default: bool) -> Result<bool> {
     let theme = theme();
     let question = Confirm::with_theme(&*theme).with_prompt(question).default(default);
+    // Answering at the first key would leave the rest of a typed `yes` to the shell.
+    let question = question.wait_for_newline(true);
     Ok(unless_interrupted(|| question.interact_opt())? == Some(true))
 }
 
@@ -27,7 +33,7 @@ pub fn tick(
     question: &str,
     rows: impl Iterator<Item = (String, bool)>,
 ) -> Result<Option<Vec<usize>>> {
-    let fitted = |row: &str| console::truncate_str(row, style::width() - MARGIN, "…").into_owned();
+    let fitted = |row: &str| style::start_of(row, row_width());
     let theme = theme();
     let list = MultiSelect::with_theme(&*theme)
         .with_prompt(format!("{question} (space ticks, enter accepts)"))
@@ -49,6 +55,9 @@ fn unless_interrupted<T>(ask: impl FnOnce() -> dialoguer::Result<Option<T>>) -> 
 fn theme() -> Box<dyn Theme> {
     match anstream::AutoStream::choice(&io::stderr()) {
         anstream::ColorChoice::Never => Box::new(SimpleTheme),
-        _ => Box::new(ColorfulTheme::default()),
+        _ => {
+            let active_item_style = console::Style::new().for_stderr().cyan().reverse();
+            Box::new(ColorfulTheme { active_item_style, ..ColorfulTheme::default() })
+        }
     }
 }

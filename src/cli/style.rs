@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::redact::shown;
 
@@ -74,6 +75,24 @@ pub fn at_spaces(width: usize) -> textwrap::Options<'static> {
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
+}
+
+/// `text` in at most `columns`, ending in an ellipsis if that took some off.
+pub fn start_of(text: &str, columns: usize) -> String {
+    dialoguer::console::truncate_str(text, columns, "…").into_owned()
+}
+
+/// The same from the other end, which says most about a path.
+pub fn end_of(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fitting = text.char_indices().rev().take_while(|(_, c)| {
+        used += c.width().unwrap_or(0);
+        used < columns
+    });
+    format!("…{}", &text[fitting.last().map_or(text.len(), |(at, _)| at)..])
 }
 
 /// Tells the user something that is not the command's result.

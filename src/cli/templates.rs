@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::schema;
+use super::slips::Completing;
 use super::style::{self, ACCENT, BOLD, DIM, GOOD, WARN, paint};
 use crate::catalog::{TEMPLATES, Template};
+use crate::doctor::schema;
 use crate::edit::Plan;
 use crate::host::Host;
 use crate::install::script::{self, State};
@@ -26,6 +27,7 @@ const NAME_WIDTH: usize = 15;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Show this one in full
+    #[arg(value_parser = Completing::TEMPLATES, hide_possible_values = true)]
     template: Option<String>,
 
     /// Print the JSON Schema of `hookman.json`, for editors
@@ -109,6 +111,19 @@ fn show(out: &mut impl Write, template: &Template, present: &[Installation]) -> 
                 style::wrap("    ", &description.replace('\n', " "))
             )?;
         }
+    }
+    if name == "guard" {
+        guard_rules(out)?;
+    }
+    Ok(())
+}
+
+fn guard_rules(out: &mut impl Write) -> Result<()> {
+    section(out, "Rules, each of which \"rules\" can set to deny, ask or off", "")?;
+    for rule in crate::guard::RULES {
+        let lead =
+            format!("  {} {:4}  ", paint(ACCENT, format!("{:23}", rule.name)), rule.default.name());
+        writeln!(out, "{}", style::wrap(&lead, rule.harm))?;
     }
     Ok(())
 }

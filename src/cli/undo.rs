@@ -3,9 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use jiff::tz::TimeZone;
 
 use super::change::{self, Consent, Outcome};
-use super::style::{self, ACCENT, GOOD};
+use super::style::{self, GOOD};
 use crate::edit::{History, Writer};
 use crate::host::Host;
 use crate::install::ignore;
@@ -32,11 +33,10 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
     let record = history.last_here(args.scope)?;
     let mut reversal = record.reversal()?;
     ignore::note_exposed(&mut reversal, host)?;
-    style::remark(
-        ACCENT,
-        "undoing",
-        &format!("`hookman {}`, run at {}", record.title, record.time),
-    );
+    let time = record.time.parse().map(|time| TimeZone::system().to_datetime(time));
+    let time =
+        time.map_or(record.time.clone(), |time| time.strftime("%H:%M on %Y-%m-%d").to_string());
+    reversal.note(format!("undoing `hookman {}`, run at {time}", record.title));
     let outcome = change::review(&mut style::stdout(), host, args.consent, &reversal)?;
     let is_settled = outcome == Outcome::NothingToDo && !args.consent.dry_run;
     if outcome == Outcome::Applied || is_settled {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::change::{self, Consent, Outcome};
+use super::slips::Completing;
 use super::style;
 use crate::catalog::Template;
 use crate::edit::Plan;
@@ -21,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The templates to update [default: all that are installed]
-    #[arg(value_name = "TEMPLATE")]
+    #[arg(value_name = "TEMPLATE", value_parser = Completing::TEMPLATES, hide_possible_values = true)]
     templates: Vec<String>,
 
     /// Update only this scope

@@ -35,7 +35,8 @@ fn new_findings(plan: &Plan, target: &Target) -> Vec<Finding> {
     let mut findings = doctor::examine(&host, &planned).findings;
     // `doctor` sees planned text, but only the run bits that are on disk already.
     findings.retain(|finding| {
-        finding.severity > Severity::Note && finding.rule.name != "not-executable"
+        (finding.severity > Severity::Note || finding.rule.name == "dead-filter")
+            && finding.rule.name != "not-executable"
     });
     if findings.is_empty() {
         return findings;

@@ -158,7 +158,7 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Skipped => f.write_str("that step fails, and the hook carries on without it"),
+            Self::Skipped => f.write_str("that step fails each time it is reached"),
             Self::Open => f.write_str("the hook fails open: matching calls go ahead unchecked"),
             Self::Plain => f.write_str("the hook fails each time it fires"),
             Self::Blocks { exits_2, result } => {

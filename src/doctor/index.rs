@@ -99,12 +99,8 @@ impl Index {
 
     /// Whether `file`, as last committed, holds `words`.
     pub fn is_committed_with(&self, file: &Path, words: &str) -> bool {
-        let fetch = || {
-            let repository = self.repository.as_ref()?;
-            let name = file.strip_prefix(&repository.root).ok()?.to_str()?.replace('\\', "/");
-            let bytes = repository.run(["cat-file", "blob", &format!("HEAD:{name}")]).ok()?;
-            Some(Document::decode(file, &bytes).text)
-        };
+        let fetch =
+            || Some(Document::decode(file, &self.repository.as_ref()?.committed(file)?).text);
         self.committed.get_or(file, || fetch().unwrap_or_default().into()).contains(words)
     }
 }

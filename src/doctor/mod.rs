@@ -21,6 +21,7 @@ mod manual;
 mod matching;
 mod repair;
 mod rules;
+pub mod schema;
 mod script;
 mod trace;
 mod unit;

@@ -20,6 +20,7 @@ use crate::host::Host;
 use crate::install::{self, Installation, Target};
 use crate::paths;
 use crate::shell::listed;
+use crate::wording::series;
 
 /// Far more than any file needs; it only bounds a mistake in a rule.
 const MAX_PASSES: usize = 64;
@@ -53,7 +54,7 @@ fn settle(
     fragile: &[PathBuf],
 ) -> Result<(Plan, Vec<PathBuf>)> {
     let mut plan = Plan::default();
-    let mut at_first = None;
+    let (mut at_first, mut mended) = (None, BTreeSet::new());
     for _ in 0..MAX_PASSES {
         let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
         let set = HookSet::load(host, &inputs);
@@ -71,7 +72,14 @@ fn settle(
                 .for_each(|it| plan.note(wakes(&exam, it)));
             Health::of(&exam, &findings)
         });
+        mended.extend(findings.iter().filter(|it| it.is_fixable()).map(|it| it.rule.name));
         if !edit_files(&mut plan, &findings)? {
+            if !mended.is_empty() {
+                plan.note(format!(
+                    "this repairs {}",
+                    series(mended.iter().map(|rule| format!("`{rule}`")))
+                ));
+            }
             let mut repairs = findings.iter().flat_map(|finding| &finding.repair);
             repairs.try_for_each(|repair| finish(&mut plan, host, repair))?;
             return Ok((plan, Health::of(&exam, &findings).worse_than(before)));

@@ -136,9 +136,10 @@ impl Record {
                 steps.push(step.reversed());
             } else if !step.is_ready()? {
                 bail!(
-                    "`{}` has changed since `hookman {}`, and undoing that would lose the newer change",
+                    "`{}` has changed since `hookman {}`, and undoing that would lose the newer change; take it back with `enable`, `remove` or the like, or find the earlier text in `{}`",
                     step.path.display(),
-                    self.title
+                    self.title,
+                    self.file.display()
                 );
             }
         }

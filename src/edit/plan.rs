@@ -1,6 +1,6 @@
 //! Changes that are decided but not yet made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -27,6 +27,8 @@ pub struct Plan {
     /// Folders to remove if they end up empty.
     pub spare_folders: Vec<PathBuf>,
     notes: Vec<String>,
+    /// For each folder that git was asked about, which of its tracked files have the run bit there.
+    run_bits: BTreeMap<PathBuf, HashMap<PathBuf, bool>>,
 }
 
 impl Plan {
@@ -103,6 +105,14 @@ impl Plan {
             return Ok(());
         }
         self.push_once(path, Action::Mode { before, after: before | 0o100 | (before & 0o044) >> 2 })
+    }
+
+    /// Whether git has the file as 100644. Without git there is no index to mend.
+    pub fn lacks_run_bit_in(&mut self, repository: &Repository, path: &Path) -> bool {
+        let folder = path.parent().filter(|folder| *folder != repository.root).unwrap_or(path);
+        let ask =
+            |folder: &PathBuf| repository.tracked(std::slice::from_ref(folder)).unwrap_or_default();
+        self.run_bits.entry(folder.to_owned()).or_insert_with_key(ask).get(path) == Some(&false)
     }
 
     /// Changes a tracked file from 100644 to 100755 in git's index, staging nothing else.

@@ -23,6 +23,7 @@ use serde_json::Value;
 pub use self::danger::danger_pattern;
 use self::judge::Judge;
 pub use self::options::{Options, check_options};
+pub use self::paths::is_secret_file;
 use self::paths::{Access, Places};
 use self::policy::Policy;
 pub use self::rules::{Decision, RULES, Rule, RuleInfo};

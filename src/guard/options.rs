@@ -23,10 +23,13 @@ pub struct Options {
     /// The answer for each rule, in place of its default.
     #[schemars(schema_with = "rules_schema")]
     pub(super) rules: BTreeMap<String, Decision>,
-    /// Paths that Claude may not read, change or delete. As in `.gitignore`, a glob without a
+    /// Paths that Claude may not read, change or delete. A glob without a
     /// slash matches at any depth; others start at the project, `~/` or `/`.
     #[schemars(with = "Vec<String>")]
     pub(super) protect_paths: Vec<PathGlob>,
+    /// Paths that Claude may read, but not change or delete, written like `protectPaths`.
+    #[schemars(with = "Vec<String>")]
+    pub(super) read_only_paths: Vec<PathGlob>,
     /// Paths that no rule applies to, written like `protectPaths`.
     #[schemars(with = "Vec<String>")]
     pub(super) exempt_paths: Vec<PathGlob>,

@@ -36,11 +36,20 @@ fn compare(pattern: &str, program: &str, args: &[String], whole: bool) -> bool {
     }
     let (conditions, operands): (Vec<&str>, _) =
         words.partition(|word| word.starts_with(['-', '!']));
-    let is_given =
-        |choices: &str| choices.split('|').any(|choice| args.iter().any(|arg| gives(arg, choice)));
+    let is_given = |choices: &str| choices.split('|').any(|choice| is_among(choice, args));
     let is_met =
         |word: &&str| word.strip_prefix('!').map_or_else(|| is_given(word), |not| !is_given(not));
     has_operands(&operands, args, whole) && conditions.iter().all(is_met)
+}
+
+/// A cluster such as `-rf` may also be given as `-r -f`.
+fn is_among(wanted: &str, args: &[String]) -> bool {
+    let is_given = |wanted: &str| args.iter().any(|arg| gives(arg, wanted));
+    let letters = wanted
+        .strip_prefix('-')
+        .filter(|it| matches!(it.len(), 2 | 3) && it.bytes().all(|b| b.is_ascii_alphabetic()));
+    is_given(wanted)
+        || letters.is_some_and(|it| it.chars().all(|letter| is_given(&format!("-{letter}"))))
 }
 
 /// Whether `arg` supplies an option or word: `-rf` gives `-f`, and `--all=true` gives `--all`.
@@ -99,6 +108,7 @@ mod tests {
             ("a c ...", "a c x y", true, true),
             ("a delete-* -f|--force", "a -qf delete-all", true, true),
             ("a -rf", "a -f", false, false),
+            ("a -rf", "a -f -r", true, true),
             ("a -destroy", "a -destroy-yes", false, false),
             ("a c !-n|--list", "a c --list=yes", false, false),
             ("rm -rf ../cache", "rm -rf ../cache -v /", true, false),

@@ -13,6 +13,7 @@ use crate::scope::Scope;
 pub struct Policy {
     decisions: BTreeMap<Rule, Decision>,
     pub protected_paths: Vec<PathGlob>,
+    pub read_only_paths: Vec<PathGlob>,
     pub exempt_paths: Vec<PathGlob>,
     pub stopped_commands: Vec<String>,
     pub exempt_commands: Vec<String>,
@@ -56,7 +57,8 @@ impl Policy {
             }
         }
         self.protected_paths.extend(options.protect_paths);
-        self.stopped_commands.extend(plainly_spaced(options.stop_commands));
+        self.read_only_paths.extend(options.read_only_paths);
+        self.stopped_commands.extend(plainly_spaced(options.stop_commands).map(as_prefix));
         self.wrappers.extend(plainly_spaced(options.wrappers));
         self.edit_limits.extend(options.edit_only_in);
         self.quiet_hours.extend(options.quiet_hours);
@@ -70,4 +72,11 @@ impl Policy {
 /// A command copied from a web page may hold no-break spaces.
 fn plainly_spaced(commands: Vec<String>) -> impl Iterator<Item = String> {
     commands.into_iter().map(|command| command.replace(char::is_whitespace, " "))
+}
+
+/// People write these as permission rules, such as `Bash(npm publish:*)`, where a closing wildcard
+/// also stands for nothing.
+fn as_prefix(rule: String) -> String {
+    let command = rule.strip_prefix("Bash(").and_then(|it| it.strip_suffix(')')).unwrap_or(&rule);
+    command.trim_end_matches(":*").trim_end_matches(" *").to_owned()
 }

@@ -76,11 +76,12 @@ rules! {
         "Move them aside instead, as in `mv ../old ../old.bak`";
     DeleteUncommitted "delete-uncommitted" Ask
         "deletes work that is not committed"
-        "Save it first with `git stash push --include-untracked`, in a call of its own";
+        "If it may be wanted, save it first with `git stash push --include-untracked -- ':!.claude'`, \
+         in a call of its own";
     GitDiscard "git-discard" Ask
         "throws away uncommitted work"
-        "Set the work aside with `git stash push --include-untracked`, or move the branch with \
-         `git reset --keep HEAD~1`";
+        "Set the work aside first with `git stash push --include-untracked -- ':!.claude'`, which \
+         spares the hooks";
     GitForcePush "git-force-push" Ask
         "can overwrite other people's commits"
         "On a branch of your own, use `git push --force-with-lease origin my-branch`";
@@ -102,6 +103,9 @@ rules! {
     DamageSystem "damage-system" Ask
         "can leave this machine unusable"
         "Limit it to the project, as in `chmod -R u+w ./build`, or leave it to the user";
+    ReplaceProfile "replace-profile" Ask
+        "replaces all of the user's own settings in a file"
+        "Append instead, as in `echo 'export EDITOR=vi' >> ~/.bashrc`";
     DownloadToShell "download-to-shell" Ask
         "runs a download that nobody has read"
         "Save it with `curl -fsSLo install.sh https://example.com/install.sh`, read it, then run \
@@ -129,6 +133,9 @@ rules! {
     ProtectedPath "protected-path" Deny
         "touches a path that hookman.json protects"
         "Leave it to the user";
+    ReadOnlyPath "read-only-path" Deny
+        "changes a path that hookman.json makes read-only"
+        "Leave the change to the user";
     ListedCommand "listed-command" Deny
         "is a command that hookman.json stops"
         "Leave it to the user";

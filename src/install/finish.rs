@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::Target;
 use super::hooks_file::HooksFile;
 use crate::document::Document;
 use crate::edit::{Action, History, Plan, Record, Step};
 use crate::host::Host;
+use crate::runtime;
+use crate::scope::Scope;
 
 /// Folders that exist only to hold what hookman installs.
 const HOLDERS: [&str; 3] = [".claude", "hooks", "local"];
@@ -81,4 +84,23 @@ fn is_spare(history: &[Record], folder: &Path) -> bool {
     };
     history.iter().any(made)
         || !history.iter().any(used) && HOLDERS.iter().any(|name| folder.ends_with(name))
+}
+
+/// Indents the shared JSON files that `plan` creates as the project does, or its lint would fail.
+pub fn indent_new_files(plan: &mut Plan, target: &Target) -> Result<()> {
+    for file in [target.settings_file(), target.options_file()] {
+        if target.scope == Scope::Project
+            && !file.exists()
+            && let Some(new) = plan.read(&file)?
+        {
+            let unit = runtime::json_indentation(&target.project);
+            let indent = |line: &str| {
+                let rest = line.trim_start_matches(' ');
+                unit.repeat((line.len() - rest.len()) / 2) + rest
+            };
+            let text: String = new.text.split_inclusive('\n').map(indent).collect();
+            plan.amend(&file, Some(text.into()))?;
+        }
+    }
+    Ok(())
 }

@@ -18,7 +18,7 @@ mod template;
 
 pub use accepted::ensure_accepted;
 pub use entry::Entry;
-pub use finish::finish;
+pub use finish::{finish, indent_new_files};
 pub use installation::{Installation, hint_at_enclosing};
 pub use manage::{add_own, disable, enable, move_to, remove};
 pub use paths::portable_command;

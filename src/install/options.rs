@@ -34,8 +34,11 @@ pub fn propose(plan: &mut Plan, target: &Target, template: &Template) -> Result<
         return Ok(());
     };
 
+    let commands = section["commands"].as_array().into_iter().flatten();
+    let commands = commands.filter_map(|command| command.get("run").unwrap_or(command).as_str());
+    let commands = crate::wording::series(commands.map(|command| format!("`{command}`")));
     plan.note(format!(
-        "the commands for `{name}` are a guess from this project's files; change them in `{shown}`"
+        "`{name}` will run {commands}, a guess from this project's files; change that in `{shown}`"
     ));
     add_section(plan, &file, name, (&section).into())
 }

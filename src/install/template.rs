@@ -136,7 +136,12 @@ pub(super) fn copy(plan: &mut Plan, found: &Installation, to: &Target) -> Result
     ignore::ensure(plan, to)?;
     write_script(plan, &there, &text)?;
     if to.scope == Scope::User {
-        plan.note("a template in the user scope takes no command from a project's `hookman.json`");
+        plan.note(match template.name {
+            "guard" => {
+                "a project's `hookman.json` can only make a guard in the user scope stricter"
+            }
+            _ => "a template in the user scope reads only your own `hookman.json`, not a project's",
+        });
     }
     options::carry(plan, template, from, to)?;
     add_entries(plan, &there, &entries_of(&found.active), &entries_of(&found.disabled))
@@ -152,11 +157,15 @@ fn vacancy<'a>(
     let found = Installation::of(plan, target, template)?;
     let file = found.script_file.display();
     match found.script {
-        Script::Foreign if template.is_git_hook() => bail!(
-            "{file}:1: git already has a pre-commit hook, and hookman never replaces one; \
-             add the line `hookman run {} || exit` to it",
-            template.name
-        ),
+        Script::Foreign if template.is_git_hook() => {
+            // husky generates the hooks in `.husky/_`, which run the user's from the folder above.
+            let own = file.to_string().replace(".husky/_/", ".husky/");
+            bail!(
+                "{file}:1: git already has a pre-commit hook, and hookman never replaces one; add \
+                 this line near the top of `{own}`:\n! command -v hookman >/dev/null || hookman run {} || exit",
+                template.name
+            )
+        }
         Script::Foreign => bail!(
             "{file}:1: hookman did not write this script and will not overwrite it; nothing was \
              changed. Rename it, or install `{}` in another scope",
@@ -175,9 +184,7 @@ fn write_script(plan: &mut Plan, found: &Installation, text: &str) -> Result<()>
 pub fn make_runnable(plan: &mut Plan, target: &Target, script: &Path) -> Result<()> {
     plan.make_executable(script)?;
     let repository = target.repository().filter(|_| target.scope == Scope::Project);
-    // Without git there is no index to mend.
-    let index = repository.and_then(|repository| repository.tracked(&[script.to_owned()]).ok());
-    if index.is_some_and(|index| index.get(script) == Some(&false)) {
+    if repository.is_some_and(|repository| plan.lacks_run_bit_in(&repository, script)) {
         plan.make_executable_in_git(script)?;
     }
     Ok(())
@@ -239,8 +246,12 @@ fn note_other_scopes(plan: &mut Plan, target: &Target, template: &'static Templa
         // A fault in another scope's files does not stand in this install's way.
         let found = Installation::of(&mut Plan::default(), other, template);
         if found.is_ok_and(|found| found.is_active()) {
+            let outcome = match template.name {
+                "guard" => "both judge each call, and the stricter answer stands",
+                _ => "installed in both, it still does its work once",
+            };
             plan.note(format!(
-                "`{}` is already active from the {} scope; installed in both, it still does its work once",
+                "`{}` is already active from the {} scope; {outcome}",
                 template.name, other.scope
             ));
         }

@@ -12,6 +12,8 @@ enum Form {
     Argument,
     /// `-u user:SECRET`.
     Login,
+    /// The command's last word.
+    Last,
 }
 
 /// Programs or subcommands, their flags, and how the password follows.
@@ -20,20 +22,26 @@ type Usage = (&'static [&'static str], &'static [&'static str], Form);
 /// kubectl's flag, whose value is `name=SECRET`.
 const NAMED_VALUE: &str = "--from-literal";
 
+/// curl's flag, whose value is `name=SECRET` or else a file.
+const COOKIES: &str = "-b";
+
 const USAGES: &[Usage] = &[
     (&["mysql", "mysqldump", "mysqladmin", "mariadb", "7z"], &["-p"], Form::Attached),
     (
-        &["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore"],
+        &["sshpass", "login", "twine", "mongo", "mongosh", "mongodump", "mongorestore"],
         &["-p"],
         Form::Argument,
     ),
     (&["redis-cli", "valkey-cli"], &["-a", "--pass"], Form::Argument),
     (&["sqlcmd", "zip", "unzip", "mosquitto_pub"], &["-P"], Form::Argument),
     (&["ldapsearch", "ldapmodify", "add-generic-password"], &["-w"], Form::Argument),
+    (&["put-parameter"], &["--value"], Form::Argument),
+    (&["put-secret-value", "create-secret"], &["--secret-string"], Form::Argument),
+    (&["htpasswd"], &["-b", "-bc", "-cb", "-bB", "-Bb", "-nb", "-nbB", "-Bbn", "-Bbc"], Form::Last),
     (&["ssh-keygen"], &["-N"], Form::Argument),
     (&["keytool"], &["-storepass", "-keypass"], Form::Argument),
     (&["secret"], &["--body", "-b", NAMED_VALUE], Form::Argument),
-    (&["curl"], &["--user", "--proxy-user", "-u", "-su"], Form::Login),
+    (&["curl"], &["--user", "--proxy-user", "-u", "-su", COOKIES], Form::Login),
     (&["http", "https", "xh"], &["--auth", "-a"], Form::Login),
     (&["openssl"], &["-passin", "-passout", "-pass"], Form::Login),
 ];
@@ -63,8 +71,15 @@ impl Program {
             at = end_of(text, at, |byte| matches!(byte, b' ' | b'='));
         }
         // Later flags may be another program's, as in `sshpass -p x ssh -p 22`.
-        self.0 = self.0.filter(|_| flag.len() > 2);
+        self.0 = self.0.filter(|_| flag.len() > 2 || form == Form::Login);
+        if form == Form::Last {
+            let end = end_of(text, at, |byte| !b";&|<>\n".contains(&byte));
+            at += text[at..end].trim_end().rfind(' ')? + 1;
+        }
         let value = values::literal(text, at)?.range;
+        if form == Form::Login && *flag == COOKIES {
+            return text[value.clone()].contains('=').then_some(value);
+        }
         if *flag == NAMED_VALUE {
             return values::literal(&text[..value.end], value.start + text[value].find('=')? + 1)
                 .map(|it| it.range);
@@ -84,8 +99,15 @@ impl Program {
 /// The text that the `echo` at `word` pipes to a program that reads a password, or that such a flag
 /// at `word` is given with `<<<`.
 pub fn piped_password(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    const READERS: &[&str] =
-        &["--password-stdin", "--with-token", "sudo -S", "secret set", "secret put", "chpasswd"];
+    const READERS: &[&str] = &[
+        "--password-stdin",
+        "--with-token",
+        "sudo -S",
+        "secret set",
+        "secret put",
+        "chpasswd",
+        "env add",
+    ];
     const NEARBY: usize = 200;
     if READERS.contains(&&text[word.clone()]) {
         let given =

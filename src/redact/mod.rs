@@ -87,6 +87,9 @@ pub fn credential(text: &str) -> Option<&'static str> {
     let mut at = 0;
     while let Some(word) = next_word(text, at) {
         at = word.end;
+        if is_aws_secret(text, word.clone()) {
+            return Some("an AWS secret key");
+        }
         if let Some(shape) = shapes::find(text, word) {
             at = at.max(shape.range.end);
             if shape.issued_as.is_some() && !shapes::is_placeholder(&text[shape.range]) {
@@ -95,6 +98,13 @@ pub fn credential(text: &str) -> Option<&'static str> {
         }
     }
     None
+}
+
+/// The key has no prefix, so only its name and length tell it.
+fn is_aws_secret(text: &str, name: Range<usize>) -> bool {
+    text[name.clone()].eq_ignore_ascii_case("aws_secret_access_key")
+        && names::value(text, name, "")
+            .is_some_and(|key| key.len() == 40 && !shapes::is_placeholder(&text[key]))
 }
 
 fn is_word_byte(byte: u8) -> bool {

@@ -76,6 +76,13 @@ pub fn value(text: &str, word: Range<usize>, previous: &str) -> Option<Range<usi
     let operators = [":-", ":=", "=>", "=", ":"];
     let (value, evident) = match operators.iter().find(|sign| rest.starts_with(**sign)) {
         Some(sign) => assigned(text, word.clone(), at..at + sign.len())?,
+        // As in `user.set_password("...")`.
+        None if rest.starts_with('(')
+            && name.starts_with("set")
+            && ends_with_one_of(name, PASSWORDS) =>
+        {
+            (values::literal(text, at + 1).filter(|value| value.quoted)?, true)
+        }
         None if name.starts_with("--") => {
             (strength(name).and_then(|_| flag_value(text, word.end))?, true)
         }
@@ -114,7 +121,7 @@ fn assigned(text: &str, name: Range<usize>, sign: Range<usize>) -> Option<(Value
     strength(&text[name.clone()])?;
     let at = end_of(text, sign.end, |byte| matches!(byte, b' ' | b'\t'));
     let is_shell = sign.start == name.end && matches!(&text[sign.clone()], "=" | ":-");
-    if is_shell && (at > sign.end || values::closes_a_quote(text, at)) {
+    if is_shell && at > sign.end || values::closes_a_quote(text, at) {
         return None;
     }
     let value = values::literal(text, at)?;

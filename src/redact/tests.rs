@@ -52,6 +52,10 @@ fn masks_what_is_between_the_marks() {
         "git config --global github.token «abc»; git config user.name me; cargo login «def»",
         "docker login --password-stdin <<< «abc»; keytool -storepass «def» -keypass «ghi»",
         "kubectl create secret generic a --from-literal=db=«abc» --from-literal b=$B",
+        "curl -b '«session=abc»' -u me:«def» a.test; curl -b jar.txt a.test",
+        "twine upload -u me -p «abc» dist/*; htpasswd -b users me «def» && ls",
+        "echo «abc» | vercel env add NAME; aws ssm put-parameter --name /a --value «def»",
+        "user.set_password('«abc»'); other.set_password(typed)",
         "Server=db;Password=«abc»;Database=app",
         "-----BEGIN RSA PRIVATE KEY-----\n«MIIEow»\n«AB+/==»\n-----END RSA PRIVATE KEY-----",
         "jwt «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln».",
@@ -95,6 +99,7 @@ fn leaves_ordinary_text_alone() {
         "let token = lexer.next(); if token == other { auth::check(password) }",
         "npm_config_strict_peer_dependencies=true sk-learn-pipeline-tutorial-notes",
         "ssh://git@git.test:22/a.git https://a.test:8080/@scope/name",
+        r#"grep -rn "password: " src; grep -n 'token = ' src/lexer.rs"#,
         "cat .env\nToken Bearer authentication",
         "AbstractSingletonProxyFactoryBeanV2Test",
         "/home/me/.claude/hooks/check-secret.sh: not found",
@@ -108,6 +113,8 @@ fn leaves_ordinary_text_alone() {
 fn names_only_unmistakable_credentials() {
     let prompt = format!("use {} to push", token("ghp_"));
     assert_eq!(credential(&prompt), Some("a GitHub token"));
+    let prompt = format!("AWS_SECRET_ACCESS_KEY={}", token("wxyz"));
+    assert_eq!(credential(&prompt), Some("an AWS secret key"));
     for prompt in [
         "set PASSWORD=hunter2 in postgres://app:app@localhost",
         "keys look like ghp_xxxxxxxxxxxxxxxxxxxxxxxx or AKIAIOSFODNN7EXAMPLE",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use jiff::Timestamp;
 
-use crate::git::{self, Repository};
+use crate::git::{self, Question, Repository};
 
 pub struct Status {
     /// The first line of `git status --branch`.
@@ -31,42 +31,48 @@ pub fn status(repository: &Repository, untracked: Untracked) -> Result<Status> {
         Untracked::Folders => "--untracked-files=normal",
         Untracked::Files => "--untracked-files=all",
     };
-    let options = ["--porcelain", "-z", "--branch", "--no-renames", "--ignore-submodules=dirty"];
-    let output = repository.run(["status", untracked].iter().chain(&options))?;
-    let mut records = git::records(&output).filter_map(|record| record.split_at_checked(3));
-    let branch = records.next().map(|(_, name)| String::from_utf8_lossy(name).into_owned());
+    let mut git = repository.monitored_command();
+    git.args(git::STATUS).args([untracked, "--branch", "--ignore-submodules=dirty"]);
+    let output = Question::ask(&mut git).answer()?;
+    let mut changes = git::changes(&output);
+    let branch = changes.next().map(|(_, name)| String::from_utf8_lossy(name).into_owned());
     let files =
-        records.map(|(code, name)| Change { path: repository.absolute(name), state: state(code) });
+        changes.map(|(code, name)| Change { path: repository.absolute(name), state: state(code) });
     Ok(Status { branch: branch.unwrap_or_default(), files: files.collect() })
 }
 
-fn state(code: &[u8]) -> &'static str {
-    match code {
-        [b'U', ..] | [_, b'U', _] | b"AA " | b"DD " => "conflicted",
-        [b'?', ..] => "untracked",
-        [b'D', ..] | [_, b'D', _] => "deleted",
-        [b'A', ..] => "added",
-        [_, b' ', _] => "staged",
+fn state(code: [u8; 2]) -> &'static str {
+    match &code {
+        [b'U', _] | [_, b'U'] | b"AA" | b"DD" => "conflicted",
+        [b'?', _] => "untracked",
+        [b'D', _] | [_, b'D'] => "deleted",
+        [b'A', _] => "added",
+        [_, b' '] => "staged",
         _ => "modified",
     }
 }
 
-/// The files in this branch's commits since `time`.
-pub fn committed_since(repository: &Repository, time: Timestamp) -> Result<Vec<PathBuf>> {
-    let since = format!("--since={time:.0}");
+/// Starts git on the files in this branch's commits since `time`; the result waits for them.
+pub fn committed_since(repository: &Repository, time: Timestamp) -> impl FnOnce() -> Vec<PathBuf> {
     let options = ["--format=", "--name-only", "-z", "--no-renames", "--no-show-signature"];
-    let output = repository.run(["log", &since].iter().chain(&options))?;
-    Ok(git::records(&output).map(|name| repository.absolute(name)).collect())
+    let mut git = repository.command();
+    let log = Question::ask(git.arg("log").arg(format!("--since={time:.0}")).args(options));
+    move || {
+        git::records(&log.answer().unwrap_or_default())
+            .map(|name| repository.absolute(name))
+            .collect()
+    }
 }
 
-/// The files that git lists as unmerged. Reads only the index.
-pub fn unmerged(repository: &Repository) -> Result<Vec<PathBuf>> {
-    let output = repository.run(["ls-files", "--unmerged", "-z"])?;
-    let names =
-        git::records(&output).filter_map(|record| record.splitn(2, |&byte| byte == b'\t').nth(1));
-    let mut files: Vec<_> = names.map(|name| repository.absolute(name)).collect();
-    files.dedup();
-    Ok(files)
+/// Likewise for the files that git lists as unmerged. It reads only the index.
+pub fn unmerged(repository: &Repository) -> impl FnOnce() -> Vec<PathBuf> {
+    let entries = Question::ask(repository.command().args(["ls-files", "--unmerged", "-z"]));
+    move || {
+        let output = entries.answer().unwrap_or_default();
+        let names = git::records(&output)
+            .filter_map(|record| record.splitn(2, |&byte| byte == b'\t').nth(1));
+        names.map(|name| repository.absolute(name)).collect()
+    }
 }
 
 /// The operation that git has begun and not finished, such as "merge".

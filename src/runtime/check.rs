@@ -71,9 +71,9 @@ pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
         ran.push(run);
         let left = deadline.saturating_duration_since(Instant::now());
         let timeout = seconds(*timeout, default, MOST_SECONDS).min(left);
-        let mut command = task::shell_command(&hook.host, &file.project, run, Some(&file.path));
-        if let Err(how) = task::run(&mut command, b"", timeout) {
-            failures.push(format!("After the edit to {file}, `{run}` {how}"));
+        if let Err(how) = task::run_check(&hook.host, &file.project, run, Some(&file.path), timeout)
+        {
+            failures.push(format!("After the edit to {file}, `{}` {how}", file.named_in(run)));
         }
     }
     Ok(if failures.is_empty() { Answer::Nothing } else { Answer::Context(failures.join("\n\n")) })

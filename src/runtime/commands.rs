@@ -11,6 +11,8 @@ const MAX_NESTING: usize = 8;
 #[derive(Debug)]
 pub struct Invocation {
     pub words: Vec<String>,
+    /// The files that its redirects write.
+    pub outputs: Vec<String>,
     /// Where it runs, relative to where the whole command starts.
     pub folder: PathBuf,
 }
@@ -21,7 +23,7 @@ impl Invocation {
     }
 }
 
-/// Wrappers are listed too, each before what it runs.
+/// Wrappers are listed too, each before what it runs, and so are redirects, with no words.
 pub fn invocations(text: &str) -> Vec<Invocation> {
     let mut found = Vec::new();
     read_script(text, Path::new(""), 0, &mut found);
@@ -34,6 +36,7 @@ fn read_script(text: &str, start: &Path, depth: usize, found: &mut Vec<Invocatio
         let pieces = text.split([';', '&', '|', '\n', '(', ')', '{', '}']);
         return found.extend(pieces.map(|piece| Invocation {
             words: piece.split_whitespace().map(str::to_owned).collect(),
+            outputs: piece.split('>').skip(1).map(|file| file.trim().to_owned()).collect(),
             folder: start.to_owned(),
         }));
     };
@@ -46,12 +49,22 @@ fn read_script(text: &str, start: &Path, depth: usize, found: &mut Vec<Invocatio
         else {
             return;
         };
+        let outputs = command.redirects.iter().filter(|redirect| redirect.writes());
+        let outputs = outputs.map(|redirect| redirect.target.unquoted(text));
+        let outputs: Vec<_> = outputs.filter(|file| !file.starts_with("/dev/")).collect();
+        if !outputs.is_empty() {
+            found.push(Invocation { words: Vec::new(), outputs, folder: folder.clone() });
+        }
         if let Kind::Simple(simple) = &command.kind {
             let words: Vec<_> = simple.words.iter().map(|word| word.unquoted(text)).collect();
             if let [cd, .., target] = &words[..]
                 && matches!(cd.as_str(), "cd" | "pushd")
             {
-                *folder = moved(folder, target, start);
+                *folder = if is_made_afresh(target, text) {
+                    std::env::temp_dir()
+                } else {
+                    moved(folder, target, start)
+                };
             }
             if words.first().is_some_and(|word| shell::is_shell(shell::program_name(word))) {
                 for heredoc in command.redirects.iter().filter(|redirect| redirect.is_text()) {
@@ -67,13 +80,20 @@ fn read_script(text: &str, start: &Path, depth: usize, found: &mut Vec<Invocatio
 
 fn read_words(words: Vec<String>, folder: PathBuf, depth: usize, found: &mut Vec<Invocation>) {
     let wrapped = shell::unwrap(&words).filter(|wrapped| !wrapped.elsewhere && depth < MAX_NESTING);
-    found.push(Invocation { words: words.clone(), folder: folder.clone() });
+    found.push(Invocation { words: words.clone(), outputs: Vec::new(), folder: folder.clone() });
     let Some(wrapped) = wrapped else { return };
     let folder = folder.join(wrapped.directory.unwrap_or_default());
     match wrapped.inner {
         Inner::Command(index) => read_words(words[index..].to_vec(), folder, depth + 1, found),
         Inner::Script { text, .. } => read_script(&text, &folder, depth + 1, found),
     }
+}
+
+/// Whether `target` is a new temporary folder: `$(mktemp -d)`, or a variable that `text` sets so.
+fn is_made_afresh(target: &str, text: &str) -> bool {
+    let name = target.trim_matches(['$', '{', '}']);
+    target.starts_with("$(mktemp")
+        || target.starts_with('$') && text.replace('"', "").contains(&format!("{name}=$(mktemp"))
 }
 
 /// The folder after a `cd`. One that only the shell could work out is taken to be `start`.

@@ -1,6 +1,7 @@
 //! The commit-review template: a git pre-commit hook that has Claude read the staged changes.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, anyhow};
@@ -12,7 +13,7 @@ use super::{task, tell_user};
 use crate::git::Repository;
 use crate::host::Host;
 use crate::scope::Scope;
-use crate::{redact, text};
+use crate::{guard, redact, text};
 
 const DEFAULT_SECONDS: u32 = 120;
 const MOST_DIFF_BYTES: usize = 200_000;
@@ -50,9 +51,12 @@ pub fn run(scope: Scope) -> ExitCode {
     match review(scope) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => {
-            tell_user(
-                "Claude's review stopped this commit; to commit anyway, set `HOOKMAN_SKIP=commit-review`",
-            );
+            // The way round the review is the user's to take, not a session's.
+            let advice = match std::env::var_os("CLAUDECODE") {
+                Some(_) => "mend what it found, or ask the user",
+                None => "to commit anyway, set `HOOKMAN_SKIP=commit-review`",
+            };
+            tell_user(&format!("Claude's review stopped this commit; {advice}"));
             ExitCode::FAILURE
         }
         Err(error) => {
@@ -92,10 +96,40 @@ fn review(scope: Scope) -> Result<bool> {
 }
 
 fn staged_diff(repository: &Repository) -> Result<String> {
-    let options = ["diff", "--cached", "--no-color", "--no-ext-diff", "--no-textconv", "--", "."];
+    let options = [
+        "diff",
+        "--cached",
+        "--no-color",
+        "--no-ext-diff",
+        "--no-textconv",
+        "--src-prefix=a/",
+        "--dst-prefix=b/",
+        "--",
+        ".",
+    ];
     let excluded = GENERATED.iter().map(|pattern| format!(":(exclude){pattern}"));
     let diff = repository.run(options.into_iter().map(str::to_owned).chain(excluded))?;
-    Ok(String::from_utf8_lossy(&diff).into_owned())
+    Ok(without_secret_files(&String::from_utf8_lossy(&diff), &repository.root))
+}
+
+/// Masking would miss a value under an ordinary name, so of a secret file only the name is sent.
+fn without_secret_files(diff: &str, root: &Path) -> String {
+    let (mut kept, mut is_secret) = (String::new(), false);
+    for line in diff.split_inclusive('\n') {
+        if let Some(names) = line.strip_prefix("diff --git ") {
+            let names = names.split([' ', '"', '\n']);
+            is_secret = names
+                .filter_map(|name| name.split_once('/'))
+                .any(|(_, name)| guard::is_secret_file(root, name));
+            kept.extend([
+                line,
+                if is_secret { "(a file of secrets, whose contents are withheld)\n" } else { "" },
+            ]);
+        } else if !is_secret {
+            kept += line;
+        }
+    }
+    kept
 }
 
 /// Claude Code with no tools, hooks or servers: it can only read the diff and answer.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::answer::Answer;
 use super::changes::{self, Untracked};
 use super::hook::Hook;
-use crate::git::Repository;
+use crate::git::Question;
 use crate::{redact, text, wording};
 
 const MOST_FILES: usize = 20;
@@ -14,6 +14,8 @@ const MOST_LINE_BYTES: usize = 200;
 /// States facts and gives no orders, which Claude would distrust from a hook.
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Some(repository) = &hook.project.repository else { return Ok(Answer::Nothing) };
+    let options = ["log", "-5", "--no-show-signature", "--format=- %h %s (%cr)"];
+    let log = Question::ask(repository.command().args(options));
     let status = changes::status(repository, Untracked::Folders)?;
     let mut facts = vec![branch(&status.branch)];
     facts.extend(changes::operation(repository).map(|name| format!("A {name} is in progress.")));
@@ -28,7 +30,7 @@ pub fn run(hook: &Hook) -> Result<Answer> {
             facts.extend((all > MOST_FILES).then(|| format!("- and {} more", all - MOST_FILES)));
         }
     }
-    facts.extend(recent_commits(repository));
+    facts.extend(recent_commits(log));
     let safe =
         |fact: &String| text::printable(&redact::excerpt(fact, MOST_LINE_BYTES)).into_owned();
     Ok(Answer::Context(facts.iter().map(safe).collect::<Vec<_>>().join("\n")))
@@ -52,10 +54,9 @@ fn branch(header: &str) -> String {
     }
 }
 
-fn recent_commits(repository: &Repository) -> Vec<String> {
+fn recent_commits(log: Question) -> Vec<String> {
     // git fails here on a branch with no commits.
-    let log = repository.run(["log", "-5", "--no-show-signature", "--format=- %h %s (%cr)"]);
-    let Ok(log) = log else { return Vec::new() };
+    let Ok(log) = log.answer() else { return Vec::new() };
     format!("Recent commits:\n{}", String::from_utf8_lossy(&log))
         .lines()
         .map(str::to_owned)

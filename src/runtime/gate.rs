@@ -86,14 +86,16 @@ fn first_failure(hook: &Hook, project: &Project, options: &GateOptions) -> Optio
     let deadline = Instant::now() + seconds(options.timeout, DEFAULT_SECONDS, MOST_SECONDS);
     options.commands.iter().find_map(|written| {
         let left: Duration = deadline.saturating_duration_since(Instant::now());
-        let mut command = task::shell_command(&hook.host, project, written, None);
-        Some(format!("`{written}` {}", task::run(&mut command, b"", left).err()?))
+        let how = task::run_check(&hook.host, project, written, None, left).err()?;
+        Some(format!("`{written}` {how}"))
     })
 }
 
 fn refuse(hook: &Hook, why: &str) -> Answer {
     logger::record_stop(hook, Outcome::Stopped, GateOptions::NAME);
-    let reason = format!("hookman gate stopped this command, and no part of it ran: {why}");
+    let reason = format!(
+        "hookman gate stopped this command, and no part of it ran, so make any repair in a call of its own: {why}"
+    );
     Answer::Permission { decision: "deny", reason: redact::mask(&reason).into_owned() }
 }
 
@@ -130,8 +132,13 @@ fn git_action(invocation: &Invocation) -> Option<(Action, PathBuf)> {
         }
     };
     let mut rest = Arguments::new(&words[index + 1..], "m message F file C c o push-option");
-    let only_looks = rest.any(|(_, argument)| {
-        matches!(argument, Argument::Option { name: "dry-run" | "help" | "h", .. })
+    let sends_nothing = rest.any(|(_, argument)| {
+        match argument {
+            Argument::Option { name: "dry-run" | "help" | "h", .. } => true,
+            // To `commit`, `-n` is `--no-verify`.
+            Argument::Option { name: "n" | "d" | "delete", .. } => action == Action::Push,
+            _ => false,
+        }
     });
-    (!only_looks).then_some((action, folder))
+    (!sends_nothing).then_some((action, folder))
 }

@@ -1,7 +1,7 @@
 //! One run of one template: its payload and surroundings.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -11,7 +11,7 @@ use super::sections::Section;
 use crate::host::Host;
 use crate::options::OptionsError;
 use crate::scope::Scope;
-use crate::text;
+use crate::{shell, text};
 
 pub struct Hook {
     pub host: Host,
@@ -57,6 +57,20 @@ impl Hook {
             Project::started_in(&self.host, self.scope, &self.project.start, path.parent()?);
         let relative = project.relative(&path)?.to_owned();
         Some(EditedFile { path, relative, project })
+    }
+}
+
+impl EditedFile {
+    /// A command from the options as Claude could type it again, from the project's folder.
+    pub fn named_in(&self, written: &str) -> String {
+        let word = |path: &Path| {
+            shell::quote(&text::printable(&Path::new(".").join(path).to_string_lossy()))
+                .into_owned()
+        };
+        let folder = self.relative.parent().unwrap_or(&self.relative);
+        let pieces: Vec<_> =
+            written.split("{file}").map(|piece| piece.replace("{dir}", &word(folder))).collect();
+        pieces.join(&word(&self.relative))
     }
 }
 

@@ -27,6 +27,7 @@ mod sections;
 mod stdin;
 mod stop_summary;
 mod task;
+mod worktree;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -35,7 +36,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 
 use self::answer::Answer;
-pub use self::formatter::{FoundFormatter, formatters_in};
+pub use self::formatter::{FoundFormatter, formatters_in, json_indentation};
 use self::hook::Hook;
 pub use self::proposals::propose_options;
 pub use self::sections::{TemplateOptions, faults_in};

@@ -28,6 +28,7 @@ pub struct Payload {
     pub tool_input: Value,
     #[serde(deserialize_with = "or_default")]
     pub tool_use_id: String,
+    pub tool_response: Option<Box<serde_json::value::RawValue>>,
     pub duration_ms: Option<f64>,
     #[serde(deserialize_with = "or_default")]
     pub error: String,
@@ -41,6 +42,15 @@ pub struct Payload {
 }
 
 impl Payload {
+    /// Whether the call has only started a command, which runs on in the background.
+    pub fn is_background(&self) -> bool {
+        crate::claude::tool::takes_command(&self.tool_name)
+            && self
+                .tool_response
+                .as_ref()
+                .is_some_and(|it| it.get().contains("\"backgroundTaskId\":"))
+    }
+
     pub fn read(input: impl Read) -> Result<Self> {
         let json = stdin::read_abridged(input).context("cannot read the hook's input")?;
         serde_json::from_str(json.trim_start_matches('\u{feff}'))

@@ -53,6 +53,12 @@ impl Project {
         file.strip_prefix(&self.root).or_else(|_| file.strip_prefix(&self.main)).ok()
     }
 
+    /// `file` by its real path, if it reaches the project through a link.
+    pub fn behind_links(&self, file: &Path) -> PathBuf {
+        let real = self.relative(file).is_none().then(|| crate::paths::follow_links(file));
+        real.filter(|real| self.relative(real).is_some()).unwrap_or_else(|| file.to_owned())
+    }
+
     /// A path as the user knows it, masked and safe to print.
     pub fn display(&self, file: &Path) -> String {
         let name = self.relative(file).unwrap_or(file).to_string_lossy();

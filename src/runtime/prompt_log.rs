@@ -31,6 +31,10 @@ impl Section for PromptLogOptions {
 
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Hook { payload, project, .. } = hook;
+    // A background task reports through the same event. It is no prompt, and must not be lost.
+    if payload.prompt.starts_with("<task-notification>") {
+        return Ok(Answer::Nothing);
+    }
     // Options that cannot be read switch nothing off.
     let stops = |_: &&str| {
         hook.options().ok().and_then(|options: PromptLogOptions| options.stop_credentials)

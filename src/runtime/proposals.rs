@@ -61,9 +61,13 @@ fn node(manifests: &mut Manifests, proposal: &mut Proposal) {
     ];
     let manager = locks.iter().find(|(lock, _)| manifests.show(*lock)).map_or("npm", |lock| lock.1);
     let scripts = manifests.value("package.json", "/scripts").cloned().unwrap_or_default();
-    // `npm init` writes a test script that only fails.
-    let exists =
-        |name: &&str| scripts[name].as_str().is_some_and(|run| !run.contains("no test specified"));
+    // `npm init` writes a test script that only fails; the others never end, or change files.
+    let is_check = |run: &str| {
+        !["no test specified", "--watch", "--fix", "--write"]
+            .iter()
+            .any(|it| run.replace("--watchAll=false", "").contains(it))
+    };
+    let exists = |name: &&str| scripts[name].as_str().is_some_and(is_check);
     let scripts = ["lint", "typecheck", "test"].into_iter().filter(exists);
     let runs: Vec<_> = scripts.map(|name| format!("{manager} run {name}")).collect();
     runs.iter().for_each(|run| proposal.gate(run));
@@ -87,7 +91,11 @@ fn node(manifests: &mut Manifests, proposal: &mut Proposal) {
 fn python(manifests: &mut Manifests, proposal: &mut Proposal) {
     let runners = [(File(&["uv.lock"]), "uv run "), (File(&["poetry.lock"]), "poetry run ")];
     let runner = runners.iter().find(|(lock, _)| manifests.show(*lock)).map_or("", |lock| lock.1);
-    let ruff = [Key("pyproject.toml", "/tool/ruff"), File(&["ruff.toml", ".ruff.toml"])];
+    let ruff = [
+        Key("pyproject.toml", "/tool/ruff"),
+        File(&["ruff.toml", ".ruff.toml"]),
+        PythonPackage("ruff"),
+    ];
     if manifests.show_any(&ruff) {
         proposal.quick("*.py", &format!("{runner}ruff check --force-exclude {{file}}"));
         proposal.gate(&format!("{runner}ruff check"));

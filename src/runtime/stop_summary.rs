@@ -14,15 +14,16 @@ use crate::document;
 
 pub fn run(hook: &Hook) -> Result<Answer> {
     let Hook { payload, project, .. } = hook;
+    let unmerged = project.repository.as_ref().map(changes::unmerged);
     let activity = Activity::read(hook, Period::Turn);
     if activity.steps.is_empty() && activity.is_certain {
         return Ok(Answer::Nothing);
     }
-    let conflicts = conflicts(hook, &activity);
+    let conflicts = conflicts(hook, &activity, unmerged.map(|files| files()).unwrap_or_default());
     if !conflicts.is_empty() && !payload.stop_hook_active {
         return Ok(Answer::Block(format!(
-            "Merge conflicts are unresolved in {}. Resolve them and `git add` each file, or tell \
-             the user why they remain.",
+            "Merge conflicts are unresolved in {}. If they are part of your task, resolve them and \
+             `git add` each file. Otherwise leave them, and tell the user that they remain.",
             list_files(project, &conflicts)
         )));
     }
@@ -70,10 +71,8 @@ fn uncommitted(hook: &Hook) -> Option<String> {
 }
 
 /// Unmerged files, and during a merge those that were added with their markers still in.
-fn conflicts(hook: &Hook, activity: &Activity) -> Vec<PathBuf> {
-    let Some(repository) = &hook.project.repository else { return Vec::new() };
-    let mut files = changes::unmerged(repository).unwrap_or_default();
-    if changes::operation(repository).is_some() {
+fn conflicts(hook: &Hook, activity: &Activity, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    if hook.project.repository.as_ref().and_then(changes::operation).is_some() {
         files.extend(activity.changed.iter().filter(|file| has_markers(file)).cloned());
     }
     files.sort();

@@ -7,6 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::project::Project;
+use super::worktree;
 use crate::host::Host;
 use crate::process::{self, Finished};
 use crate::{platform, redact, wording};
@@ -53,6 +54,21 @@ pub fn shell_command(
     command.args(file).arg(folder).current_dir(&project.root);
     command.env("PATH", search_path(host, project, folder));
     command
+}
+
+/// Runs a check from the options.
+pub fn run_check(
+    host: &Host,
+    project: &Project,
+    written: &str,
+    file: Option<&Path>,
+    timeout: Duration,
+) -> Result<(), String> {
+    let mut command = shell_command(host, project, written, file);
+    // Test runners such as vitest would otherwise wait for the next change.
+    command.env("CI", host.var("CI").unwrap_or("true".as_ref()));
+    command.envs(worktree::python_path(host, project).map(|path| ("PYTHONPATH", path)));
+    run(&mut command, b"", timeout).map(drop).map_err(|how| how + &worktree::caveat(project))
 }
 
 /// As `shell_command`, but without the shell. `None` unless `written` is a program and plain words.

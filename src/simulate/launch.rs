@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{Run, Stage};
-use crate::claude::{Answer, Ending, Hook, Reason, Slip, fill_placeholders};
+use crate::claude::{Answer, Ending, Hook, Reason, Slip, fill_placeholders, tool};
 use crate::{platform, process, redact};
 
 /// A shorter value is too likely to occur by chance.
@@ -37,9 +37,13 @@ pub(super) fn run<'a>(stage: &Stage, hook: &'a Hook, obstacle: Option<Reason>) -
         secrets.iter().fold(text, |text, secret| text.replace(secret, redact::MASK))
     });
     let mut answer = Answer::read(event, hook, &ending, &stdout, &stderr);
-    if !hook.is_async() && ending != Ending::TimedOut {
-        answer.slips.extend(Slip::of_duration(event, done.elapsed));
+    if ending != Ending::TimedOut {
+        answer.slips.extend(Slip::of_duration(event, hook, done.elapsed, stage.crowding));
     }
+    let is_lacking =
+        |field: &&str| answer.updated_input.as_ref().is_some_and(|it| it.get(field).is_none());
+    let lacking = tool::main_field(&stage.payload.call.subject).filter(is_lacking);
+    answer.slips.extend(lacking.map(Slip::PartialInput));
     Run { hook, ending, stdout, stderr, elapsed: done.elapsed, answer }
 }
 

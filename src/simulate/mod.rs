@@ -49,6 +49,8 @@ struct Stage<'a> {
     scratch: &'a Path,
     /// Claude's current folder.
     folder: &'a Path,
+    /// How many hooks share each core.
+    crowding: u32,
 }
 
 pub fn run<'a>(set: &'a HookSet, mut payload: Payload, host: &Host) -> Result<Trial<'a>> {
@@ -56,7 +58,6 @@ pub fn run<'a>(set: &'a HookSet, mut payload: Payload, host: &Host) -> Result<Tr
     payload.complete(host, scratch.path())?;
     let folder = payload.json["cwd"].as_str().map(Path::new).filter(|folder| folder.is_dir());
     let folder = folder.unwrap_or(&host.start);
-    let stage = Stage { set, payload: &payload, scratch: scratch.path(), folder };
 
     let (mut firing, mut skipped) = (Vec::new(), Vec::new());
     for Verdict { hook, reason } in set.verdicts(Some(&payload.call)) {
@@ -68,6 +69,9 @@ pub fn run<'a>(set: &'a HookSet, mut payload: Payload, host: &Host) -> Result<Tr
             None => skipped.push((hook, Skip::NotACommand)),
         }
     }
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let crowding = firing.len().div_ceil(cores) as u32;
+    let stage = Stage { set, payload: &payload, scratch: scratch.path(), folder, crowding };
     let goes_first =
         |hook| payload.call.event.name == "PreToolUse" && set.source(hook).owner == Owner::Managed;
     let (first, rest): (Vec<_>, Vec<_>) =

@@ -193,3 +193,33 @@ fn a_global_hooks_path_is_the_user_scope() {
     sandbox.agree("uninstall").exits(0);
     assert!(sandbox.exists("home/hooks/pre-commit"));
 }
+
+#[test]
+fn a_hook_can_run_in_the_background() {
+    let sandbox = Sandbox::new();
+    sandbox.hookman(&["add", "--yes", "--event", "Stop", "--async", "--", "true"]).exits(0);
+    assert_eq!(sandbox.listed()[0]["async"], true);
+}
+
+#[test]
+fn adding_a_disabled_template_claims_no_success() {
+    let sandbox = Sandbox::new();
+    sandbox.agree("add guard").exits(0);
+    sandbox.agree("disable guard").exits(0);
+    sandbox.agree("add guard").says("`hookman enable guard`").omits("✓").omits("git add");
+}
+
+#[test]
+fn only_checks_that_end_and_change_nothing_are_proposed() {
+    let sandbox = Sandbox::new();
+    let scripts =
+        r#"{"scripts": {"lint": "eslint --fix .", "typecheck": "tsc", "test": "jest --watchAll"}}"#;
+    sandbox.write("project/package.json", scripts);
+    sandbox.agree("add gate").exits(0).says("`gate` will run `npm run typecheck`, a guess");
+}
+
+#[test]
+fn says_that_a_rule_for_edit_leaves_out_write() {
+    let flags = "add --event PostToolUse --matcher Edit|Write --if Edit(*.ts) --yes -- true";
+    Sandbox::new().hookman(&flags.split(' ').collect::<Vec<_>>()).exits(0).says("`Write(*.ts)`");
+}

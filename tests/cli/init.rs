@@ -274,3 +274,33 @@ fn the_formatters_found_are_named() {
     sandbox.write_script("bin/ruff", "#!/bin/sh\n");
     sandbox.agree("init").says("formatters found: ruff");
 }
+
+#[test]
+fn new_files_are_indented_as_the_projects_formatter_wants() {
+    for (file, config, start) in [
+        ("biome.json", "{}", "{\n\t\"hooks"),
+        (".prettierrc", r#"{"tabWidth": 4}"#, "{\n    \"hooks"),
+        ("README.md", "", "{\n  \"hooks"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("project/{file}"), config);
+        let before = sandbox.files();
+        sandbox.agree("init").exits(0);
+        assert!(sandbox.read(PROJECT).starts_with(start), "{file}");
+        sandbox.agree("uninstall").exits(0);
+        assert_eq!(sandbox.files(), before);
+    }
+}
+
+#[test]
+fn a_home_of_dotfiles_is_no_project_even_through_a_link() {
+    let mut sandbox = Sandbox::new();
+    sandbox.git(&["init", "-q", "../home"]);
+    sandbox.link("linked", sandbox.path("home"));
+    sandbox.set_env("HOME", sandbox.path("linked").to_str().unwrap());
+    for folder in ["home/one", "home/two"] {
+        sandbox.cd(folder);
+        sandbox.hookman(&["undo", "--yes"]).says("nothing to undo here");
+        sandbox.agree("init").exits(0);
+    }
+}

@@ -17,6 +17,7 @@ mod manage;
 mod manual;
 mod run;
 mod sequences;
+mod slips;
 mod terminal;
 mod test;
 mod undo;

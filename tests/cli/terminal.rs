@@ -72,7 +72,7 @@ fn init_asks_which_templates_and_for_whom() {
     terminal.expect("Share which?").expect("stop-summary").press(&[DOWN, " ", ENTER]);
     terminal
         .expect("Apply these changes?")
-        .press(&["y"])
+        .press(&["yes", ENTER])
         .expect("3 scripts start")
         .expect("do nothing.");
     assert_eq!(terminal.exit_code(), Some(0));
@@ -91,7 +91,7 @@ fn no_means_no() {
     let sandbox = Sandbox::new();
     let before = sandbox.disk();
     let mut terminal = Terminal::start(&sandbox, &["add", "logger"]);
-    terminal.expect("Apply these changes?").press(&["n"]).expect("nothing was written");
+    terminal.expect("Apply these changes?").press(&["n", ENTER]).expect("nothing was written");
     assert_eq!((terminal.exit_code(), sandbox.disk()), (Some(2), before));
 }
 
@@ -102,7 +102,7 @@ fn a_file_that_changes_during_the_question_is_not_overwritten() {
     terminal.expect("Apply these changes?");
     sandbox.write(PROJECT, "{\"model\": \"opus\"}");
     let edited = sandbox.files();
-    terminal.press(&["y"]).expect("changed");
+    terminal.press(&["yes", ENTER]).expect("changed");
     assert_eq!((terminal.exit_code(), sandbox.files()), (Some(2), edited));
 }
 
@@ -115,7 +115,7 @@ fn a_hook_can_be_picked_from_a_list() {
         .expect("mark e")
         .press(&[DOWN, " ", ENTER])
         .expect("Apply these changes?")
-        .press(&["y"]);
+        .press(&["yes", ENTER]);
     assert_eq!(terminal.expect("done").exit_code(), Some(0));
     assert_eq!(sandbox.hook("mark b")["runs"], false);
 }
@@ -130,7 +130,7 @@ fn init_removes_what_is_unticked_and_moves_what_is_unshared() {
         .press(&[DOWN, " ", ENTER])
         .expect("Share which?")
         .press(&[" ", ENTER]);
-    terminal.expect("Apply these changes?").press(&["y"]).expect("do nothing.");
+    terminal.expect("Apply these changes?").press(&["yes", ENTER]).expect("do nothing.");
     assert_eq!(terminal.exit_code(), Some(0));
     assert_eq!(sandbox.hook("guard")["scope"], "local");
     assert!(

@@ -40,7 +40,8 @@ UserPromptSubmit  when you send a prompt
     c26db6  project  .claude/settings.json:11
     exit 1 in [..] ms: no decision
     stderr │ no secrets, please
-    └ exit 1 is only an error, and Claude is not told: exit 2 to block
+    └ exit 1 is only an error, and Claude is not told: exit 2 to block, if that
+      is meant
 
 Not run
   ○ prompt: Is it polite?
@@ -190,4 +191,31 @@ fn a_file_too_broken_to_list_is_named() {
     test(&sandbox, &["--command", "ls"])
         .says("No hook of `.claude/settings.json` runs:")
         .says("(line 2)");
+}
+
+#[test]
+fn names_answers_that_do_less_than_they_seem_to() {
+    let specific = |fields| {
+        format!(r#"echo '{{"hookSpecificOutput": {{"hookEventName": "PreToolUse", {fields}}}}}'"#)
+    };
+    for (script, warning) in [
+        ("echo use pnpm; exit 2".to_owned(), "Claude is shown only stderr"),
+        ("echo 'Traceback (most recent call last):' >&2; exit 1".to_owned(), "it crashed"),
+        (r#"echo '{"block": true}'"#.to_owned(), "knows no field of this JSON"),
+        (
+            specific(r#""permissionDecision": "deny", "reason": "no""#),
+            "name it `permissionDecisionReason`",
+        ),
+        (specific(r#""updatedInput": {"timeout": 5}"#), "without `command` the call fails"),
+    ] {
+        test(&before_bash(&[command(&script)]), &["--command", "ls"])
+            .says(warning)
+            .omits("exit 2 to block");
+    }
+}
+
+#[test]
+fn a_hook_that_is_meant_to_take_its_time_is_not_called_slow() {
+    let gate = json!({"type": "command", "command": "sleep 0.2", "timeout": 600});
+    test(&before_bash(&[gate]), &["--command", "ls"]).omits("slower than");
 }

@@ -38,7 +38,7 @@ fn another_projects_change_is_left_alone() {
     let mut sandbox = Sandbox::new();
     sandbox.agree("add context --scope user").exits(0);
     sandbox.agree("add logger").exits(0);
-    sandbox.agree("undo --scope user --dry-run").says("undoing: `hookman add context`");
+    sandbox.agree("undo --scope user --dry-run").says("undoing `hookman add context`");
     sandbox.cd("elsewhere");
     sandbox.agree("undo").exits(0).says("undid `hookman add context`");
     sandbox.agree("undo").exits(2).says("nothing to undo");

@@ -64,7 +64,7 @@ impl Answer {
         let fails_closed = hook.blocks_on_failure() && event.honours_on_failure() && !is_background;
         if *ending == Ending::Exit(2) {
             answer.block(event, stderr.trim());
-            answer.slips.extend(Slip::of_exit_2(event, stderr));
+            answer.slips.extend(Slip::of_exit_2(event, stdout, stderr));
         } else if failed && (fails_closed || event.name == "WorktreeCreate") {
             answer.fail_closed(event);
         }

@@ -116,5 +116,17 @@ fn ignored_parts(json: &Value, event: &Event) -> Vec<Slip> {
     {
         slips.push(Slip::NoPermissionDecision(event.name));
     }
+    let specific = &json["hookSpecificOutput"];
+    if specific["permissionDecision"] == "deny"
+        && specific.get("reason").is_some()
+        && specific.get("permissionDecisionReason").is_none()
+    {
+        slips.push(Slip::ReasonMisnamed);
+    }
+    let has_fields = json.as_object().is_some_and(|fields| !fields.is_empty());
+    if slips.is_empty() && has_fields && !TOP_LEVEL.iter().any(|(name, _)| json.get(name).is_some())
+    {
+        slips.push(Slip::NoKnownField);
+    }
     slips
 }

@@ -9,8 +9,14 @@ use crate::scope::Scope;
 use crate::{paths, platform};
 
 /// Where in a `.claude` folder people put hooks in vain.
-const STRAY_NAMES: [&str; 5] =
-    ["hooks.json", "hooks/hooks.json", "setting.json", "settings.jsonc", "config.json"];
+const STRAY_NAMES: [&str; 6] = [
+    "hooks.json",
+    "hooks/hooks.json",
+    "hooks/settings.json",
+    "setting.json",
+    "settings.jsonc",
+    "config.json",
+];
 
 impl Finder<'_> {
     /// By rising precedence.

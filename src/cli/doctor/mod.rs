@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::change::{self, Consent, Outcome};
+use super::slips::Completing;
 use super::{style, view};
 use crate::claude::Inputs;
 use crate::doctor::{self, Report, Rule, Severity};
@@ -41,6 +42,7 @@ pub struct Args {
 
     /// Describe a rule, or list them all
     #[arg(long, value_name = "RULE", conflicts_with = "fix")]
+    #[arg(value_parser = Completing::RULES, hide_possible_values = true)]
     explain: Option<Option<String>>,
 
     #[command(flatten)]
@@ -113,6 +115,9 @@ fn write(out: &mut impl Write, host: &Host, args: &Args, report: &Report) -> Res
 fn rule_named(name: &str) -> Result<&'static Rule> {
     match (Rule::named(name), nearest(name, Rule::all().map(|rule| rule.name))) {
         (Some(rule), _) => Ok(rule),
+        _ if crate::guard::RULES.iter().any(|rule| rule.name == name) => {
+            bail!("`{name}` is a rule of the guard; `hookman templates guard` lists those")
+        }
         (_, Some(meant)) => bail!("there is no rule `{name}`; did you mean `{meant}`?"),
         _ => bail!("there is no rule `{name}`; `hookman doctor --explain` lists them"),
     }

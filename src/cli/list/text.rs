@@ -96,7 +96,7 @@ fn hook(page: &mut Printer<impl Write>, row: &Row) -> io::Result<()> {
         (None, Some(cause)) => format!("cannot start: {cause}; see `hookman doctor`"),
         (None, None) => return Ok(()),
     };
-    page.remark("      ", mark.1, &remark)
+    page.reason("      ", mark.1, remark)
 }
 
 fn files(page: &mut Printer<impl Write>, listing: &Listing, host: &Host) -> io::Result<()> {
@@ -147,8 +147,12 @@ fn summary(page: &mut Printer<impl Write>, listing: &Listing) -> io::Result<()> 
         (0, Some(event)) => format!("No {} hooks.", event.name),
         (0, None) => "No hooks.".to_owned(),
         (all, _) => {
-            let ending = if running == 1 { "s" } else { "" };
-            format!("{running} of {} {verb}{ending}.", count(all, "hook"))
+            let ending = if running == 1 || all == 1 { "s" } else { "" };
+            let failing = match rows.iter().filter(|row| row.cannot_start.is_some()).count() {
+                0 => String::new(),
+                failing => format!(", but {failing} cannot start"),
+            };
+            format!("{running} of {} {verb}{ending}{failing}.", count(all, "hook"))
         }
     };
     let is_broken = |row: &Row| {

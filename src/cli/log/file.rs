@@ -9,8 +9,9 @@ use crate::audit::Call;
 use crate::paths::without_dots;
 
 pub struct FileFilter {
-    written: PathBuf,
-    /// The same from the start folder, in the main checkout.
+    /// As written, if there is no such file from here: then any that ends so will do.
+    ending: Option<PathBuf>,
+    /// The path from the start folder, in the main checkout.
     full: PathBuf,
     /// Of whole paths: from the start folder, or ending in what was written.
     globs: Option<GlobSet>,
@@ -22,7 +23,7 @@ impl FileFilter {
         // Brackets are common in file names, so they alone make no pattern.
         let globs = written.contains(['*', '?']).then(|| globs(written, start)).transpose();
         Ok(Self {
-            written: written.trim_start_matches("./").into(),
+            ending: (!full.exists()).then(|| written.trim_start_matches("./").into()),
             full: dunce::canonicalize(&full).unwrap_or(full),
             globs: globs.context("`--file` is not a valid glob")?,
         })
@@ -44,7 +45,10 @@ impl FileFilter {
         let file = without_dots(&Path::new(folder).join(file));
         match &self.globs {
             Some(globs) => globs.is_match(&file),
-            None => file.starts_with(&self.full) || file.ends_with(&self.written),
+            None => {
+                file.starts_with(&self.full)
+                    || self.ending.as_ref().is_some_and(|it| file.ends_with(it))
+            }
         }
     }
 }

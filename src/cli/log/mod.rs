@@ -17,8 +17,11 @@ use jiff::Timestamp;
 use self::query::Query;
 use self::table::Table;
 use super::style::{self, ACCENT, WARN};
+use super::view;
 use crate::audit::{Day, Kind};
+use crate::edit::Plan;
 use crate::host::Host;
+use crate::install::{Installation, Target};
 use crate::wording::count;
 
 const USUAL_LIMIT: usize = 40;
@@ -53,10 +56,13 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["turns", "prompts"])]
     failed: bool,
 
-    /// Only calls or prompts that were stopped
+    /// Only calls that were stopped; with --prompts, only such prompts
     #[arg(long, conflicts_with = "turns")]
     stopped: bool,
 
+    /// Only calls that the guard asked about, whatever you answered
+    #[arg(long, conflicts_with_all = ["turns", "prompts", "failed", "stopped"])]
+    asked: bool,
     /// Count the calls by tool, file and day
     #[arg(long, group = "view", conflicts_with = "limit")]
     stats: bool,
@@ -102,7 +108,7 @@ pub fn run(args: &Args, host: &Host) -> Result<ExitCode> {
         style::remark(WARN, "warning", &format!("skipped {}", count(damaged, "damaged line")));
     }
     if found == 0 {
-        style::remark(ACCENT, "note", &why_nothing(&query)?);
+        style::remark(ACCENT, "note", &why_nothing(&query, host)?);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -116,7 +122,7 @@ fn print_records(out: &mut impl Write, query: &Query, days: &[Day], args: &Args)
         printed += 1;
         match args.format {
             Format::Text => table.row(out, line),
-            Format::Json => Ok(out.write_all(line).and_then(|()| writeln!(out))?),
+            Format::Json => view::write_json_text(out, &String::from_utf8_lossy(line)),
         }
     };
     if limit == 0 {
@@ -154,13 +160,20 @@ fn last_lines(query: &Query, days: &[Day], most: usize) -> Result<VecDeque<Vec<u
     Ok(later)
 }
 
-fn why_nothing(query: &Query) -> Result<String> {
+fn why_nothing(query: &Query, host: &Host) -> Result<String> {
     let (records, template) = match query.kind {
         Kind::Calls => ("calls", "logger"),
         Kind::Turns => ("summaries", "stop-summary"),
         Kind::Prompts => ("prompts", "prompt-log"),
     };
+    let is_installed = || {
+        let present = Installation::all(&mut Plan::default(), &Target::chosen(host, None));
+        present.is_ok_and(|all| all.iter().any(|it| it.template.name == template && it.is_active()))
+    };
     Ok(match Day::all(&query.folders, query.kind)?.is_empty() {
+        true if is_installed() => format!(
+            "no {records} are logged here yet; `{template}` is installed, and logs them as Claude works"
+        ),
         true => format!(
             "no {records} are logged here yet; `hookman add {template}` installs the hook that logs them"
         ),

@@ -104,7 +104,7 @@ impl<'a> Query<'a> {
     }
 
     fn wants_call(&self, line: &Line, call: &Call) -> bool {
-        let Args { failed, stopped, tool: tools, .. } = self.args;
+        let Args { failed, stopped, asked, tool: tools, .. } = self.args;
         let has_outcome = (!failed && !stopped)
             || (*failed && call.outcome.is_failure())
             || (*stopped && call.outcome.is_stop());
@@ -122,7 +122,7 @@ impl<'a> Query<'a> {
             && self.wants(line, &call.time, &call.session, &call.project)
             && (tools.is_empty() || tools.iter().any(is_tool))
             && self.file.as_ref().is_none_or(|filter| filter.concerns(call))
-            && !(call.outcome == Outcome::Asked && was_approved())
+            && if call.outcome == Outcome::Asked { *asked || !was_approved() } else { !asked }
     }
 }
 

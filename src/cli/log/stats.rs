@@ -43,10 +43,7 @@ pub fn print(out: &mut impl Write, query: &Query, days: &[Day], format: Format) 
     let mut counted = parallel::map(&shares, 1, |days| Stats::of(query, days)).into_iter();
     let stats = counted.try_fold(Stats::default(), |all, more| anyhow::Ok(all.plus(more?)))?;
     match format {
-        Format::Json => {
-            serde_json::to_writer_pretty(&mut *out, &stats)?;
-            writeln!(out)?;
-        }
+        Format::Json => crate::cli::view::write_json(out, &stats)?,
         Format::Text if stats.calls > 0 => stats.draw(out)?,
         Format::Text => {}
     }
@@ -161,19 +158,10 @@ fn chart(out: &mut impl Write, title: &str, rows: Vec<(String, u32)>) -> Result<
     let longest_bar = style::width().saturating_sub(widest + digits + 6).clamp(1, MOST_BAR);
     writeln!(out, "\n{}", paint(BOLD, title))?;
     for (name, number) in rows {
-        let name = end_of(&name, widest);
+        let name = style::end_of(&name, widest);
         let padding = " ".repeat(widest.saturating_sub(name.width()));
         let bar = "█".repeat((number as usize * longest_bar).div_ceil(largest));
         writeln!(out, "  {name}{padding}  {number:>digits$}  {}", paint(ACCENT, bar))?;
     }
     Ok(())
-}
-
-/// The end of a path says most about it.
-fn end_of(name: &str, columns: usize) -> String {
-    let mut starts = name.char_indices().map(|(at, _)| at);
-    match starts.find(|&at| name[at..].width() + usize::from(at > 0) <= columns) {
-        Some(0) | None => name.to_owned(),
-        Some(at) => format!("…{}", &name[at..]),
-    }
 }

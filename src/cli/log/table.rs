@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde_json::Value;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use crate::audit::{Call, Kind, Outcome, Prompt, Turn};
 use crate::cli::style::{self, BAD, BOLD, DIM, GOOD, WARN, paint};
@@ -59,7 +59,8 @@ impl Table {
     fn call(&mut self, out: &mut impl Write, line: &[u8]) -> Result<()> {
         let call: Call = serde_json::from_slice(line)?;
         self.lead(out, &call.time, &call.session)?;
-        let (colour, result) = result(call.outcome);
+        let (colour, result) =
+            if call.background { (DIM, "started") } else { result(call.outcome) };
         let took = call.duration_ms.map(duration).unwrap_or_default();
         let tool = format!("{}{:<5}", self.project(&call.project), shown(&call.tool));
         let note = match (call.exit_code, &*call.rule) {
@@ -69,7 +70,11 @@ impl Table {
         };
         let columns = format!("{result:<7} {took:>6}  {tool} ");
         let room = self.width.saturating_sub(LEAD + columns.width() + note.width());
-        let subject = cut(shown(&subject(&call, line)?), room.max(12));
+        let subject = shown(&subject(&call, line)?);
+        let subject = match call.file() {
+            Some(_) => style::end_of(&subject, room.max(12)),
+            None => style::start_of(&subject, room.max(12)),
+        };
         let (result, took) =
             (paint(colour, format!("{result:<7}")), paint(DIM, format!("{took:>6}")));
         Ok(writeln!(out, "{result} {took}  {} {subject}{}", paint(BOLD, tool), paint(DIM, note))?)
@@ -114,7 +119,14 @@ fn result(outcome: Outcome) -> (Style, &'static str) {
 }
 
 fn subject(call: &Call, line: &[u8]) -> Result<String> {
-    if let Some(known) = call.file().or(call.input.command()) {
+    // Claude starts many commands with a `cd` to where it already is.
+    let idle_start = format!("cd {} && ", call.project);
+    let command = call.input.command().map(|text| {
+        text.strip_prefix(&idle_start)
+            .filter(|_| call.cwd.is_empty() && call.worktree.is_empty())
+            .unwrap_or(text)
+    });
+    if let Some(known) = call.file().or(command) {
         return Ok(known.to_owned());
     }
     let input = serde_json::from_slice::<Call<Value>>(line)?.input;
@@ -128,18 +140,4 @@ fn duration(milliseconds: u64) -> String {
         1000..100_000 => format!("{:.1}s", milliseconds as f64 / 1000.0),
         _ => format!("{}min", (milliseconds + 30_000) / 60_000),
     }
-}
-
-/// `text` in at most `columns`, ending in an ellipsis if that took some off.
-fn cut(mut text: String, columns: usize) -> String {
-    if text.width() > columns {
-        let mut used = 0;
-        let overflows = |c: char| {
-            used += c.width().unwrap_or(0);
-            used >= columns
-        };
-        text.truncate(text.find(overflows).unwrap_or(text.len()));
-        text.push('…');
-    }
-    text
 }

@@ -51,7 +51,9 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Expectation {
+    #[value(alias = "ask", alias = "deny")]
     Block,
+    #[value(alias = "allow")]
     Pass,
 }
 
@@ -85,7 +87,8 @@ fn with_patience<T>(work: impl FnOnce() -> T) -> T {
     let (_working, done) = mpsc::channel::<()>();
     thread::spawn(move || {
         if done.recv_timeout(Duration::from_secs(5)) == Err(RecvTimeoutError::Timeout) {
-            let note = "a hook is still running; without a `timeout` it may take ten minutes";
+            let note =
+                "a hook is still running, until its `timeout` or for ten minutes; Ctrl-C ends it";
             style::remark(DIM, "waiting", note);
         }
     });

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::{explain_skip, own_result, result};
-use crate::claude::{Block, Call, Decision, Ending, Event, HookSet};
+use crate::claude::{Block, Call, Decision, Ending, Event, Hook, HookSet};
 use crate::cli::style::{ACCENT, BAD, BOLD, DIM, GOOD, WARN, paint};
 use crate::cli::view::hook::{MAX_PROSE_LINES, PLAIN, Printer};
 use crate::host::Host;
@@ -38,7 +38,7 @@ pub(super) fn write(
         let is_mistake = matches!(&skip.1, Skip::DoesNotFire(reason) if reason.is_mistake());
         let mark = if is_mistake { ("✗", BAD) } else { ("○", WARN) };
         page.hook("  ", mark, DIM, skip.0)?;
-        page.remark("    ", mark.1, &explain_skip(set, skip))?;
+        page.reason("    ", mark.1, explain_skip(set, skip))?;
     }
     writeln!(page.out)?;
     // A file too broken to read has no hooks to speak for it.
@@ -53,7 +53,18 @@ pub(super) fn write(
             )?;
         }
     }
-    conclusion(page, call.event, trial)
+    conclusion(page, call.event, trial)?;
+    let is_later =
+        |hook: &Hook| hook.event_name == "PostToolUse" && hook.matcher.matches(&call.subject);
+    if trial.runs.is_empty() && call.event.name == "PreToolUse" && set.hooks.iter().any(is_later) {
+        page.lines(
+            "",
+            PLAIN,
+            "To try the hooks after this call, add `--event PostToolUse`.",
+            MAX_PROSE_LINES,
+        )?;
+    }
+    Ok(())
 }
 
 fn colour(decision: Decision) -> Style {
@@ -68,7 +79,7 @@ fn colour(decision: Decision) -> Style {
 fn write_run(page: &mut Printer<impl Write>, run: &Run) -> io::Result<()> {
     let decision = run.answer.decision;
     let mark = match decision {
-        _ if !run.answer.slips.is_empty() => ("!", WARN),
+        Decision::None | Decision::Allow if !run.answer.slips.is_empty() => ("!", WARN),
         Decision::None | Decision::Allow => ("✓", GOOD),
         _ => ("■", colour(decision)),
     };

@@ -1,9 +1,11 @@
 //! The flags that describe a made-up call.
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::TypedValueParser;
 use serde_json::{Map, Value};
 
 use crate::claude::{Call, EVENTS, Event, FaultKind, Subject, tool};
+use crate::cli::slips::Completing;
 use crate::cli::style::{self, WARN};
 use crate::host::Host;
 use crate::wording;
@@ -13,7 +15,7 @@ use crate::wording;
 #[command(next_help_heading = "A call")]
 pub struct Args {
     /// The event [default with a tool call: PreToolUse]
-    #[arg(long, value_parser = parse_event)]
+    #[arg(long, value_parser = Completing::EVENTS.try_map(|name| parse_event(&name)), hide_possible_values = true)]
     pub event: Option<&'static Event>,
 
     /// The tool [default: Bash with --command, Edit with --file]

@@ -24,11 +24,12 @@ pub struct Printer<'a, W> {
     pub out: W,
     pub set: &'a HookSet,
     pub width: usize,
+    last_reason: String,
 }
 
 impl<'a, W: Write> Printer<'a, W> {
     pub fn new(out: W, set: &'a HookSet) -> Self {
-        Self { out, set, width: style::width() }
+        Self { out, set, width: style::width(), last_reason: String::new() }
     }
 
     /// "PreToolUse  Bash  git push".
@@ -70,6 +71,14 @@ impl<'a, W: Write> Printer<'a, W> {
             self.set.place(source, &hook.handler.span),
         ];
         self.cells(&format!("{indent}  "), origin.into_iter().chain(traits(hook)))
+    }
+
+    /// Why the hook above does not run. One that takes several lines is not said twice in a row.
+    pub fn reason(&mut self, indent: &str, style: Style, reason: String) -> io::Result<()> {
+        let is_repeat = reason == self.last_reason && indent.len() + reason.len() > self.width;
+        self.remark(indent, style, if is_repeat { "for the same reason" } else { &reason })?;
+        self.last_reason = reason;
+        Ok(())
     }
 
     /// A note on the row above, which may quote its author.

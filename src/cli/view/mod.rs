@@ -57,10 +57,16 @@ pub enum Format {
 
 /// Prints JSON in which even the characters that JSON allows cannot steer a terminal.
 pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
+    write_json_text(out, &serde_json::to_string_pretty(value)?)
+}
+
+pub fn write_json_text(out: &mut impl Write, json: &str) -> Result<()> {
     // CI runners obey `##[command]` anywhere in a line.
-    let json = serde_json::to_string_pretty(value)?.replace("##", "#\\u0023");
+    let json = json.replace("##", "#\\u0023");
     let mut written = 0;
-    for (at, found) in json.char_indices().filter(|&(_, c)| c != '\n' && is_unprintable(c)) {
+    for (at, found) in
+        json.char_indices().filter(|&(_, c)| !c.is_ascii_whitespace() && is_unprintable(c))
+    {
         write!(out, "{}\\u{:04x}", &json[written..at], u32::from(found))?;
         written = at + found.len_utf8();
     }

@@ -19,7 +19,10 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(exam: &Exam) -> Vec<Finding> {
-    exam.entries.iter().filter_map(report).collect()
+    exam.entries
+        .iter()
+        .filter_map(|entry| report(entry).or_else(|| leaves_out_write(entry)))
+        .collect()
 }
 
 fn report(entry: &Entry) -> Option<Finding> {
@@ -38,6 +41,23 @@ fn report(entry: &Entry) -> Option<Finding> {
         }
     };
     Some(finding.effect("this hook never runs").stops(entry.alone()))
+}
+
+/// A rule for `Edit` under a matcher that also asks for `Write`, which no rule of the group has.
+fn leaves_out_write(entry: &Entry) -> Option<Finding> {
+    let pattern =
+        Some(Filter::parse(entry.hook.filter()?)).filter(|it| it.tool == "Edit")?.pattern?;
+    let Matcher::Names(names) = &entry.hook.matcher else { return None };
+    let mut siblings = entry.file.hooks_in(&entry.hook.group_span).iter();
+    let is_left_out = names.iter().any(|name| name == "Write")
+        && !siblings.any(|hook| hook.filter().is_some_and(|rule| rule.starts_with("Write")));
+    let place = entry.file.place(&entry.hook.handler.get("if")?.span);
+    let finding = RULE.finding(Severity::Note, place, "a rule for `Edit` does not cover `Write`");
+    is_left_out.then(|| {
+        finding
+            .effect("the hook does not run for a new file")
+            .help(format!("add a second handler, with {}", quoted(&format!("Write({pattern})"))))
+    })
 }
 
 fn not_a_rule(place: Place, text: &str) -> Finding {

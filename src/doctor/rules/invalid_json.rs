@@ -1,5 +1,6 @@
 use super::{Check, Rule};
 use crate::claude::{Fault, FaultKind};
+use crate::doctor::entry::Entry;
 use crate::doctor::exam::Exam;
 use crate::doctor::file::File;
 use crate::doctor::finding::{Finding, Repair};
@@ -16,14 +17,15 @@ pub(super) static RULE: Rule = Rule {
         Broken managed settings keep Claude Code from starting. In a skill or agent, the rule \
         covers the YAML under `hooks`.",
     fix: Some(
-        "removes comments and trailing commas, adds missing commas, and corrects quotes and \
-        escapes. A missing bracket is left to you.",
+        "removes comments, trailing commas and Markdown fences, adds missing commas, and corrects \
+        quotes and escapes. A missing bracket is left to you.",
     ),
     check: Check::Files(check),
 };
 
 fn check(exam: &Exam) -> Vec<Finding> {
-    exam.faults().filter_map(|(file, fault)| report(file, fault)).collect()
+    let faults = exam.faults().filter_map(|(file, fault)| report(file, fault));
+    faults.chain(exam.entries.iter().filter_map(backspace)).collect()
 }
 
 fn report(file: &File, fault: &Fault) -> Option<Finding> {
@@ -35,8 +37,13 @@ fn report(file: &File, fault: &Fault) -> Option<Finding> {
             Some(file.report(&RULE, fault, cause).help("check the indentation and quotes here"))
         }
         FaultKind::Syntax(cause) => {
-            let repair = repair(file);
-            let help = match file.document.text[fault.span.clone()].chars().next() {
+            let text = &file.document.text;
+            let line = &text[file.document.line_span(file.document.line(fault.span.start))];
+            let repair = repair(file).or_else(|| repair_paste(file));
+            let help = match text[fault.span.clone()].chars().next() {
+                _ if line.starts_with("<<<<<<<") => "finish the merge: git left both versions here",
+                _ if line.trim_start().starts_with("```") => "remove the Markdown fence",
+                Some('“' | '”') => "use straight quotes, not curly ones",
                 Some('/') => "remove the comment: JSON has none",
                 Some(',') => "remove the comma",
                 _ => "correct the JSON here, or at the bracket, quote or comma before it",
@@ -60,6 +67,40 @@ fn repair(file: &File) -> Option<Repair> {
     strict.gap(tree.span.end..text.len(), None);
     let is_mended = json::strict_fault(&edit::splice(text, strict.splices.clone())).is_none();
     is_mended.then(|| Repair::Edit(file.document.clone(), strict.splices))
+}
+
+/// Takes out what comes with text pasted from a web page: a Markdown fence, and curly quotes.
+fn repair_paste(file: &File) -> Option<Repair> {
+    let (text, mut splices, mut start) = (&file.document.text, Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with("```") {
+            splices.push(Splice::new(start..start + line.len(), ""));
+        }
+        // On a line that has straight quotes, curly ones may be part of a string.
+        let curly = line.match_indices(['“', '”']).filter(|_| !line.contains('"'));
+        splices
+            .extend(curly.map(|(at, mark)| Splice::new(start + at..start + at + mark.len(), "\"")));
+        start += line.len();
+    }
+    let is_read = matches!(json::parse(&edit::splice(text, splices.clone())), Ok(Some(_)));
+    (is_read && !splices.is_empty()).then(|| Repair::Edit(file.document.clone(), splices))
+}
+
+/// In JSON `\b` is a backspace, which is never what a command means by it.
+fn backspace(entry: &Entry) -> Option<Finding> {
+    let node = entry.hook.handler.get("command")?;
+    let command = node.as_str().filter(|command| command.contains('\u{8}'))?;
+    let finding = RULE.warning(
+        entry.file.place(&node.span),
+        "`\\b` in JSON is a backspace, not the edge of a word",
+    );
+    let repair = entry.file.replace(node, &command.replace('\u{8}', "\\b").into());
+    Some(
+        finding
+            .effect("a pattern that holds it never matches")
+            .help("write `\\\\b`")
+            .repair(repair),
+    )
 }
 
 /// Collects the splices that make leniently read JSON strict.

@@ -2,12 +2,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Check, Rule, machine_path};
+use crate::catalog::Template;
+use crate::claude::SourceKind;
 use crate::doctor::Severity;
 use crate::doctor::entry::{Entry, Run};
 use crate::doctor::exam::Exam;
-use crate::doctor::finding::Finding;
+use crate::doctor::finding::{Finding, Repair};
 use crate::doctor::follow::is_installed;
 use crate::doctor::trace::{Anchor, Fallback, Launch, Via};
+use crate::edit::Plan;
+use crate::install::{Installation, Target};
 use crate::scope::Scope;
 use crate::wording::nearest;
 
@@ -18,7 +22,9 @@ pub(super) static RULE: Rule = Rule {
         there. Behind `python3` or dash it is worse, since those exit 2 and so block every \
         matching call. A script that the command first tests for, or has an alternative to, is \
         not reported.",
-    fix: None,
+    fix: Some(
+        "puts back the script of one of hookman's templates, and follows a project that moved.",
+    ),
     check: Check::Files(check),
 };
 
@@ -46,12 +52,33 @@ fn report(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> Option<Find
         _ => Severity::error_if(run.is_command() && !is_per_project),
     };
     let failure = entry.failure_of(launch, exam.exits_2_without(run, launch));
-    let finding = RULE
-        .finding(severity, run.unit.place(&launch.span), message)
-        .effect(failure)
-        .help(help(exam, launch, neighbour, is_per_project))
-        .hazard(entry.index, failure.harm());
+    let finding = RULE.finding(severity, run.unit.place(&launch.span), message).effect(failure);
+    let finding = match reinstallation(exam, entry, path) {
+        Some(repair) => {
+            finding.help("run `hookman update`, which puts it back").repair(Some(repair))
+        }
+        None => finding
+            .help(help(exam, launch, neighbour, is_per_project))
+            .hazard(entry.index, failure.harm()),
+    };
     Some(finding.stops(entry.if_it_needs(run, launch)))
+}
+
+/// For a template whose script was deleted, or whose project has moved.
+fn reinstallation(exam: &Exam, entry: &Entry, script: &Path) -> Option<Repair> {
+    let (template, source) = (Template::named(script.file_stem()?.to_str()?)?, entry.file.source);
+    let scope = source
+        .scope()
+        .filter(|_| source.kind == SourceKind::Settings && source.rejection().is_none())?;
+    let target = Target::of_file(exam.host, scope, &source.path);
+    let found = Installation::of(&mut Plan::default(), &target, template).ok()?;
+    let is_it = script
+        .ends_with(found.script_file.strip_prefix(&target.project).unwrap_or(&found.script_file));
+    (is_it && found.is_active() && !template.is_git_hook()).then(|| Repair::Update {
+        template,
+        scope,
+        settings: source.path.clone(),
+    })
 }
 
 fn is_missing(exam: &Exam, entry: &Entry, run: &Run, launch: &Launch) -> bool {

@@ -17,6 +17,7 @@ mod invalid_json;
 mod invalid_setting;
 mod machine_path;
 mod misplaced_hooks;
+mod misread_input;
 mod missing_program;
 mod missing_script;
 mod not_executable;
@@ -104,6 +105,7 @@ pub static RULES: [(&str, &[&Rule]); 6] = [
             &not_executable::RULE,
             &bad_shebang::RULE,
             &script_syntax::RULE,
+            &misread_input::RULE,
             &cannot_block::RULE,
             &stop_loop::RULE,
         ],

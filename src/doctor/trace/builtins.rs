@@ -51,6 +51,9 @@ impl<'a> Walker<'a> {
             self.said.push(self.text_of(&simple.words));
             return self.call(&name, flow);
         }
+        if !flow.is_fed && drains_input(&name, arguments) {
+            self.trace.input_reads.push((command.span.clone(), flow.condition));
+        }
         match name.as_str() {
             "printf" if self.text_of(arguments).starts_with("-v ") => {
                 self.declare(&arguments[1..2.min(arguments.len())], flow)
@@ -65,7 +68,12 @@ impl<'a> Walker<'a> {
                     message,
                 });
             }
-            "echo" | "printf" => self.print(command.span.clone(), self.text_of(arguments), flow),
+            "echo" | "printf" => {
+                let is_template =
+                    |word: &&Word| word.literal().is_some_and(|text| text.starts_with("{{"));
+                arguments.iter().filter(is_template).for_each(|word| self.note_placeholder(word));
+                self.print(command.span.clone(), self.text_of(arguments), flow);
+            }
             "cat" if arguments.is_empty() => {
                 for heredoc in command.redirects.iter().filter(|redirect| redirect.is_text()) {
                     self.print(command.span.clone(), heredoc.target.unquoted(self.source), flow);
@@ -153,6 +161,9 @@ impl<'a> Walker<'a> {
         if flow.in_subshell {
             return;
         }
+        if flow.is_piped && code.and_then(Word::literal).is_some_and(|code| code == "2") {
+            self.trace.lost_exits.push(span.clone());
+        }
         let recent = flow.said_before.max(self.said.len().saturating_sub(4));
         self.trace.exits.push(Exit {
             span,
@@ -194,4 +205,16 @@ fn is_probe(name: &str, arguments: &[Word]) -> bool {
     listed("which type hash whence", name)
         || name == "command" && listed("-v -V", &option)
         || !name.contains('/') && arguments.len() == 1 && option == "--version"
+}
+
+fn drains_input(name: &str, arguments: &[Word]) -> bool {
+    let is_option =
+        |word: &Word| word.literal().is_some_and(|it| listed("-r -c -e -j -er -re -rc -cr", &it));
+    match (name, arguments) {
+        ("cat", []) => true,
+        ("jq", [options @ .., filter]) => {
+            options.iter().all(is_option) && filter.literal().is_some_and(|it| it.starts_with('.'))
+        }
+        _ => false,
+    }
 }

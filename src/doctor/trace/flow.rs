@@ -71,7 +71,7 @@ pub(super) fn trace_within(
     walker.list(&script, flow);
     // A function that nothing calls by name may still be run by a trap or through a variable.
     for name in names {
-        walker.call(name, walker.under(flow, Condition::Other));
+        walker.call(name, Flow { is_fed: true, ..walker.under(flow, Condition::Other) });
     }
     walker.trace.bashisms.sort_by_key(|bashism| bashism.span.start);
     walker.trace
@@ -108,11 +108,26 @@ impl<'a> Walker<'a> {
 
     fn pipeline(&mut self, commands: &'a [Command], flow: Flow) {
         let Some((last, feeders)) = commands.split_last() else { return };
-        for command in feeders {
-            let flow = Flow { status_lost: true, output: Output::Elsewhere, ..flow };
+        for (index, command) in feeders.iter().enumerate() {
+            let is_fed = flow.is_fed || index > 0;
+            let flow = Flow {
+                status_lost: true,
+                output: Output::Elsewhere,
+                is_fed,
+                is_feeding: true,
+                ..flow
+            };
             self.apart(|walker| walker.command(command, flow));
         }
-        self.command(last, flow);
+        let is_fed = !feeders.is_empty();
+        let is_piped = is_fed
+            && flow.status_lost
+            && flow.fallback == Fallback::None
+            && matches!(last.kind, Kind::While(_));
+        self.command(
+            last,
+            Flow { is_fed: flow.is_fed || is_fed, is_piped: flow.is_piped || is_piped, ..flow },
+        );
     }
 
     /// Walks something that cannot change this shell's folder.
@@ -123,7 +138,8 @@ impl<'a> Walker<'a> {
     }
 
     fn command(&mut self, command: &'a Command, flow: Flow) {
-        let flow = Flow { output: self.redirects(command, flow), ..flow };
+        let is_fed = flow.is_fed || command.redirects.iter().any(|it| it.operator.starts_with('<'));
+        let flow = Flow { output: self.redirects(command, flow), is_fed, ..flow };
         match &command.kind {
             Kind::Simple(simple) => self.simple(simple, command, flow),
             Kind::Subshell(body) => self.apart(|walker| walker.list(body, flow)),

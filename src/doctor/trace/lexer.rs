@@ -132,7 +132,23 @@ fn expects_operand(code: &str) -> bool {
     let follows_operator = code.ends_with(|c| "(,=:[!&|?{};+-*%<>~^".contains(c));
     code.is_empty()
         || follows_operator && !code.ends_with("++") && !code.ends_with("--")
+        || ends_with_condition(code)
         || listed("return typeof case else in of void yield await", word)
+}
+
+/// Whether `code` ends with the `(...)` of an `if` or a `while`.
+fn ends_with_condition(code: &str) -> bool {
+    const NEARBY: usize = 400;
+    let mut open = 0;
+    let opener = code.bytes().rev().take(NEARBY).position(|byte| {
+        open += i32::from(byte == b')') - i32::from(byte == b'(');
+        open <= 0
+    });
+    let before =
+        opener.filter(|_| code.ends_with(')')).map(|back| code[..code.len() - back - 1].trim_end());
+    before
+        .and_then(|it| it.rsplit(|c: char| !c.is_alphanumeric()).next())
+        .is_some_and(|word| listed("if while", word))
 }
 
 fn regex_length(rest: &str) -> Option<usize> {

@@ -27,7 +27,11 @@ pub struct Trace {
     /// Each `cd` to a folder that is relative to wherever Claude is.
     pub relative_moves: Vec<(Span, PathBuf)>,
     pub reads: Vec<Read>,
+    /// Each command that reads all of the hook's standard input.
+    pub input_reads: Vec<(Span, Condition)>,
     pub exits: Vec<Exit>,
+    /// Each `exit 2` that ends only a loop in a pipeline, whose status is then dropped.
+    pub lost_exits: Vec<Span>,
     pub prints: Vec<Print>,
     /// Bash-only constructs outside any text handed to bash itself.
     pub bashisms: Vec<Bashism>,
@@ -120,7 +124,14 @@ pub struct Flow {
     /// Its exit code cannot become that of the whole.
     pub status_lost: bool,
     pub output: Output,
-    in_subshell: bool,
+    /// It is in a substitution, whose output becomes text.
+    pub in_subshell: bool,
+    /// Its standard input is a pipe or a redirect, rather than the hook's.
+    pub is_fed: bool,
+    /// Its output goes to the next command of a pipeline.
+    pub is_feeding: bool,
+    /// It is in a loop or group that is part of a pipeline, so that `exit` ends only that.
+    is_piped: bool,
     /// How many messages had been printed when this branch began.
     said_before: usize,
 }

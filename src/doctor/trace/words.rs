@@ -18,7 +18,12 @@ impl<'a> Walker<'a> {
             match &part.kind {
                 PartKind::Variable(variable) => self.read_variable(part, variable, usage, flow),
                 PartKind::Substitution(script) | PartKind::Process(script) => {
-                    let flow = Flow { output: Output::Elsewhere, status_lost: true, ..flow };
+                    let flow = Flow {
+                        output: Output::Elsewhere,
+                        status_lost: true,
+                        is_feeding: false,
+                        ..flow
+                    };
                     self.apart(|walker| walker.list(script, Flow { in_subshell: true, ..flow }));
                 }
                 PartKind::Array(words) => {

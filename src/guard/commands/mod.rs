@@ -78,7 +78,12 @@ impl Judge<'_> {
             if room == 0 {
                 break;
             }
-            quoted.extend([&word[..word.floor_char_boundary(room)], " "]);
+            let quote = if words.len() > 1 && word.contains(' ') && !word.contains('\'') {
+                "'"
+            } else {
+                ""
+            };
+            quoted.extend([quote, &word[..word.floor_char_boundary(room)], quote, " "]);
         }
         self.command = quoted.trim_end().into();
     }

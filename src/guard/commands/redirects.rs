@@ -27,6 +27,9 @@ impl Judge<'_> {
         for redirect in redirects.iter().filter(|redirect| redirect.writes()) {
             let file = self.expand_text(&redirect.target);
             self.access(&file, Access::Write);
+            if !redirect.operator.ends_with(">>") {
+                self.truncate(&file);
+            }
             if redirect.fd.unwrap_or(1) == 1
                 && !shell::listed("/dev/stdout /dev/stderr /dev/tty", &file)
             {

@@ -92,6 +92,7 @@ impl Judge<'_> {
         }
         match self.deletion_rule(&target) {
             Some(Rule::DeleteUncommitted) => {
+                self.delete_secrets_in(&target.path);
                 self.deletions
                     .push(Deletion { path: target.path.clone(), command: self.command.clone() });
             }
@@ -101,10 +102,23 @@ impl Judge<'_> {
         self.change_entry(&target.path);
     }
 
+    /// git says nothing of an ignored `.env`, of which there may be no other copy.
+    fn delete_secrets_in(&mut self, folder: &Path) {
+        let entries =
+            folder.read_dir().into_iter().filter(|_| !folder.is_symlink()).flatten().flatten();
+        let is_env = |entry: &std::fs::DirEntry| {
+            entry.file_name().as_encoded_bytes().starts_with(b".env") && entry.path().is_file()
+        };
+        entries.filter(is_env).for_each(|entry| self.change_entry(&entry.path()));
+    }
+
     /// Applies the rules on writing to a name that goes away, not to where it may link.
     fn change_entry(&mut self, path: &Path) {
         if self.places.any_lies_in(&self.policy.protected_paths, path) {
             self.flag_path(Rule::ProtectedPath, path);
+        }
+        if self.places.any_lies_in(&self.policy.read_only_paths, path) {
+            self.flag_path(Rule::ReadOnlyPath, path);
         }
         if path.is_symlink() {
             self.apply_rules(path, Access::Write);

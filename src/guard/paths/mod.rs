@@ -9,7 +9,7 @@ mod uncommitted;
 use std::path::{Path, PathBuf};
 
 pub use self::places::{Place, Places};
-pub use self::secrets::is_template;
+pub use self::secrets::{is_secret_file, is_template};
 pub use self::uncommitted::Deletion;
 use super::Rule;
 use super::commands::expand_braces;
@@ -25,6 +25,8 @@ const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk
     /dev/dm-* /dev/mapper/* /dev/disk* /dev/rdisk* /dev/root";
 const SYSTEM_FILES: &str = "/etc/passwd /etc/group /etc/shadow /etc/sudoers* /etc/fstab /boot/* \
     /proc/sysrq-trigger";
+
+const SHELL_PROFILES: &str = ".bashrc .bash_profile .profile .zshrc .zprofile .zshenv .gitconfig";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Access {
@@ -110,6 +112,18 @@ impl Judge<'_> {
         secrets::is_secret(&path, &self.places.names(&path))
     }
 
+    /// Judges a `>` that replaces all that is in `word`.
+    pub fn truncate(&mut self, word: &str) {
+        if word.rsplit('/').next().is_some_and(|name| fits_any(SHELL_PROFILES, name))
+            && !self.shell.elsewhere
+        {
+            let path = self.absolute(word);
+            if path.parent() == Some(&self.places.host.home) && path.is_file() {
+                self.flag_path(Rule::ReplaceProfile, &path);
+            }
+        }
+    }
+
     pub fn is_hook_config(&self, path: &Path) -> bool {
         self.writing_rule(path) == Some(Rule::HookConfig)
     }
@@ -133,6 +147,8 @@ impl Judge<'_> {
             && !self.shell.elsewhere
             && !given.starts_with("/dev")
             && self.places.place(&real) != Place::Temporary
+            && !self.places.is_claudes_notes(&real)
+            && !names::is_cache(&self.places.names(&real))
         {
             self.flag_path(Rule::EditOutside, &real);
         }
@@ -141,6 +157,9 @@ impl Judge<'_> {
     fn apply_rules(&mut self, path: &Path, access: Access) {
         if self.places.any_covers(&self.policy.protected_paths, path) {
             self.flag_path(Rule::ProtectedPath, path);
+        }
+        if access == Access::Write && self.places.any_covers(&self.policy.read_only_paths, path) {
+            self.flag_path(Rule::ReadOnlyPath, path);
         }
         let rule = match access {
             Access::Write => self.writing_rule(path),

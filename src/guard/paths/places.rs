@@ -142,6 +142,12 @@ impl<'a> Places<'a> {
             || path.starts_with(MANAGED_FOLDER)
     }
 
+    /// Whether `path` is among the plans and memories that Claude Code has Claude write.
+    pub fn is_claudes_notes(&self, path: &Path) -> bool {
+        let inside = path.strip_prefix(&self.real().config).map(|inside| lowered(inside).join("/"));
+        inside.is_ok_and(|inside| crate::text::fits_any("plans/* projects/*/memory/*", &inside))
+    }
+
     pub fn any_covers(&self, globs: &[PathGlob], path: &Path) -> bool {
         globs.iter().any(|glob| self.readings(glob, path).iter().any(|path| glob.covers(path)))
     }

@@ -100,3 +100,8 @@ pub fn grants_access(names: &[String]) -> bool {
 pub fn is_template(path: &str) -> bool {
     has_word(path.rsplit('/').next().unwrap_or(path), TEMPLATE_WORDS)
 }
+
+/// Whether the file `name` in the project at `root` is secret.
+pub fn is_secret_file(root: &Path, name: &str) -> bool {
+    is_secret(&root.join(name), &super::places::lowered(Path::new(name)))
+}

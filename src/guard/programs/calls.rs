@@ -41,6 +41,9 @@ const ENVIRONMENT_DUMPS: &[&str] = &[
     "stringify(process.env,",
 ];
 
+const VARIABLE_PRINTS: &[&str] =
+    &["print(os.environ[", "print(os.environ.get(", "print(os.getenv(", "console.log(process.env."];
+
 impl Judge<'_> {
     pub(super) fn calls_in(&mut self, source: &str, syntax: &Syntax) {
         let code = Code::read(source, syntax);
@@ -49,6 +52,9 @@ impl Judge<'_> {
             || code.bare.contains("env") && ENVIRONMENT_DUMPS.iter().any(is_dump)
         {
             self.flag(Rule::DumpEnvironment);
+        }
+        if code.bare.contains("env") && prints_secret_variable(&code) {
+            self.flag(Rule::PrintSecret);
         }
         let has_database = !code.strings.contains(&":memory:");
         for (at, _) in code.bare.match_indices('(') {
@@ -99,4 +105,16 @@ impl Judge<'_> {
             }
         }
     }
+}
+
+/// `print(os.environ["API_KEY"])` or `console.log(process.env.API_KEY)`.
+fn prints_secret_variable(code: &Code<'_>) -> bool {
+    let mut rests = VARIABLE_PRINTS.iter().flat_map(|start| code.bare.split(start).skip(1));
+    rests.any(|rest| {
+        let bare = || rest.split_at(rest.find([')', ' ', '.', '?']).unwrap_or(rest.len()));
+        let (name, after) = code.string_at(rest).unwrap_or_else(bare);
+        // Anything but closing brackets makes it a test, a length or the like.
+        let after = after.lines().next().unwrap_or_default().split(';').next().unwrap_or_default();
+        crate::redact::is_secret_name(name) && after.trim_matches([')', ']', ' ']).is_empty()
+    })
 }

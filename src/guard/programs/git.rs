@@ -7,7 +7,7 @@ use crate::guard::Rule;
 use crate::guard::judge::Judge;
 use crate::guard::paths::Access;
 use crate::guard::pattern::any_matches;
-use crate::guard::value::{SECRET, Stream, is_mark, stream};
+use crate::guard::value::{SECRET, Stream, UNKNOWN, is_mark, stream};
 use crate::shell::{Argument, Arguments};
 use crate::text::fits_any;
 
@@ -96,6 +96,8 @@ impl Judge<'_> {
                     "./**\n"
                 });
             }
+            // Files, whose names are not known.
+            "diff" if flags.has("name-only") => return stream(format!("./{UNKNOWN}\n")),
             "credential" if flags.operands == ["fill"] => return stream(SECRET),
             _ => {}
         }
@@ -155,6 +157,7 @@ impl Judge<'_> {
     fn checks_out_files(&self, flags: &Flags<'_>) -> bool {
         let is_file = |word: &&str| {
             word.contains('*')
+                || word.starts_with("./")
                 || *word == ":/"
                 || !word.contains(is_mark) && self.absolute(word).exists()
         };

@@ -7,6 +7,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 pub use self::groups::Group;
 pub use self::pipes::Pipes;
@@ -34,6 +35,13 @@ pub fn copy_owner(original: &Metadata, path: &Path) -> io::Result<()> {
 
 pub fn is_executable(metadata: &Metadata) -> bool {
     metadata.mode() & 0o111 != 0
+}
+
+/// When a file was last written or, unlike its modification time, renamed.
+pub fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+    let since =
+        Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(since)
 }
 
 pub fn is_owned_by_us(metadata: &Metadata) -> bool {

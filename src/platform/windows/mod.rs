@@ -4,6 +4,7 @@ use std::fs::{self, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 pub use self::pipes::Pipes;
 
@@ -29,6 +30,10 @@ pub fn copy_owner(_: &Metadata, _: &Path) -> io::Result<()> {
 
 pub fn is_executable(_: &Metadata) -> bool {
     true
+}
+
+pub fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok()
 }
 
 pub fn is_owned_by_us(_: &Metadata) -> bool {

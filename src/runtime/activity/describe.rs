@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Activity, Step, test_runs};
+use super::{Activity, Step, test_runs, writes};
 use crate::redact;
+use crate::runtime::commands;
 use crate::runtime::project::Project;
 use crate::text::printable;
 use crate::wording::count;
@@ -40,18 +41,26 @@ impl Activity {
 
     fn untested(&self, project: &Project) -> Option<&'static str> {
         let is_source =
-            |file: &std::path::Path| test_runs::is_source(file) && project.relative(file).is_some();
+            |file: &&PathBuf| test_runs::is_source(file) && project.relative(file).is_some();
+        let sources: Vec<_> = self.changed.iter().filter(is_source).collect();
         let is_blind = !self.is_logged && self.steps.iter().any(Step::is_subagent);
-        if is_blind || !self.changed.iter().any(|file| is_source(file)) {
+        if is_blind || sources.is_empty() {
             return None;
         }
-        let tests =
-            |step: &Step| step.ran() && step.command.as_deref().is_some_and(test_runs::runs_tests);
-        let Some(last_run) = self.steps.iter().rposition(tests) else {
-            return Some("Source was edited and no tests were run");
-        };
-        let edited_since = self.steps[last_run..].iter().filter_map(Step::edited).any(is_source);
-        edited_since.then_some("Source was edited after the last test run")
+        let mut is_edited_since = false;
+        for step in self.steps.iter().rev() {
+            is_edited_since |=
+                step.edited().is_some_and(|file| sources.contains(&&project.behind_links(file)));
+            for run in
+                commands::invocations(step.command_that_ran().unwrap_or_default()).iter().rev()
+            {
+                if test_runs::is_test_run(run) {
+                    return is_edited_since.then_some("Source was edited after the last test run");
+                }
+                is_edited_since |= sources.iter().any(|file| writes::edits(run, file));
+            }
+        }
+        Some("Source was edited and no tests were run")
     }
 }
 

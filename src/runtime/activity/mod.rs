@@ -8,6 +8,7 @@ mod describe;
 mod logged;
 mod test_runs;
 mod transcript;
+mod writes;
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -18,11 +19,10 @@ use jiff::Timestamp;
 pub use self::describe::list_files;
 pub use self::logged::last_turn;
 use super::changes::{self, Untracked};
-use super::commands;
 use super::hook::Hook;
 use crate::audit::{Outcome, Subject};
 use crate::claude::tool;
-use crate::shell::listed;
+use crate::platform;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Period {
@@ -70,10 +70,14 @@ impl Step {
         self.file.as_deref().filter(|_| edits && self.outcome == Outcome::Ok)
     }
 
-    fn removes(&self) -> bool {
-        let command = self.command.as_deref().filter(|_| self.ran()).unwrap_or_default();
-        let mut words = commands::invocations(command).into_iter().flat_map(|each| each.words);
-        words.any(|word| listed("rm mv unlink trash -delete Remove-Item Move-Item", &word))
+    fn command_that_ran(&self) -> Option<&str> {
+        self.command.as_deref().filter(|_| self.ran())
+    }
+
+    /// Whether it may have changed files without saying which.
+    fn may_write(&self) -> bool {
+        self.command_that_ran().is_some_and(writes::may_write)
+            || self.ran() && (self.is_subagent() || self.tool.starts_with("mcp__"))
     }
 
     fn is_subagent(&self) -> bool {
@@ -90,14 +94,13 @@ impl Activity {
         let mut steps = merged(transcript.steps, logged.steps);
         steps.reverse();
 
-        let mut changed: Vec<_> =
-            steps.iter().filter_map(Step::edited).map(Path::to_owned).collect();
-        let may_write = |step: &Step| {
-            step.ran()
-                && (step.command.is_some() || step.is_subagent() || step.tool.starts_with("mcp__"))
-        };
+        let mut changed: Vec<_> = steps
+            .iter()
+            .filter_map(Step::edited)
+            .map(|file| hook.project.behind_links(file))
+            .collect();
         if let Some(began) = transcript.began.or(logged.began)
-            && steps.iter().any(may_write)
+            && steps.iter().any(Step::may_write)
         {
             changed.extend(changed_since(hook, began, &steps));
         }
@@ -127,20 +130,23 @@ fn merged(told: Vec<Step>, logged: Vec<Step>) -> Vec<Step> {
     steps
 }
 
-/// The files, not ignored by git, that were written or removed after `began`.
+/// The files, not ignored by git, that were written, renamed or removed after `began`.
 fn changed_since(hook: &Hook, began: Timestamp, steps: &[Step]) -> Vec<PathBuf> {
     let Some(repository) = &hook.project.repository else { return Vec::new() };
+    let committed = changes::committed_since(repository, began);
     let status = changes::status(repository, Untracked::Files);
     let uncommitted = status.into_iter().flat_map(|status| status.files).map(|file| file.path);
-    let committed = changes::committed_since(repository, began).unwrap_or_default();
+
     // A file that is gone left its time on a folder, but so does any new file beside it.
-    let removed_any = LazyCell::new(|| steps.iter().any(Step::removes));
+    let removed_any =
+        LazyCell::new(|| steps.iter().filter_map(Step::command_that_ran).any(writes::removes));
     let is_new = |path: &PathBuf| {
         let folders = path.ancestors().skip(1).take_while(|_| *removed_any);
         let nearest =
             std::iter::once(&**path).chain(folders).find_map(|path| path.symlink_metadata().ok());
-        let time = nearest.and_then(|metadata| Timestamp::try_from(metadata.modified().ok()?).ok());
+        let time = nearest
+            .and_then(|metadata| Timestamp::try_from(platform::last_change(&metadata)?).ok());
         time.is_some_and(|time| time >= began)
     };
-    uncommitted.chain(committed).filter(is_new).collect()
+    uncommitted.chain(committed()).filter(is_new).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::runtime::commands::{self, Invocation};
+use crate::runtime::commands::Invocation;
 use crate::shell::{listed, program_name};
 
 const SOURCE: &str = "c cc cpp cs cxx clj dart ex exs go h hpp hs java js jsx cjs mjs kt lua m ml \
@@ -22,16 +22,12 @@ pub fn is_source(file: &Path) -> bool {
     file.extension().and_then(|extension| extension.to_str()).is_some_and(|it| listed(SOURCE, it))
 }
 
-pub fn runs_tests(command: &str) -> bool {
-    commands::invocations(command).iter().any(is_test_run)
-}
-
-fn is_test_run(invocation: &Invocation) -> bool {
+pub fn is_test_run(invocation: &Invocation) -> bool {
     let program = invocation.program();
     let arguments = invocation.words.get(1..).unwrap_or_default();
     let is_no_run = arguments.iter().take(3).any(|word| listed(NOT_RUNS, word));
     // A bare `test` is the shell's own.
-    (names_tests(program) && invocation.words[0] != "test")
+    (names_tests(program) && invocation.words.first().is_some_and(|word| word != "test"))
         || (listed(LAUNCHERS, program)
             && !is_no_run
             && arguments.iter().any(|word| {

@@ -60,6 +60,29 @@ pub fn formatters_in(host: &Host, project: &Path) -> Vec<FoundFormatter> {
     all
 }
 
+/// One step of indentation in a JSON file that the project's formatter would leave alone.
+pub fn json_indentation(project: &Path) -> String {
+    let mut manifests = Manifests::of(project);
+    let formatter = choose(&mut manifests, "json").map(|formatter| formatter.program);
+    let mut setting = |files: &[&'static str], key: &str| {
+        files.iter().find_map(|file| manifests.value(file, key).cloned())
+    };
+    let (biome, prettier) = (["biome.json", "biome.jsonc"], [".prettierrc", ".prettierrc.json"]);
+    let (uses_tabs, width) = match formatter {
+        Some("biome") => (
+            setting(&biome, "/formatter/indentStyle").is_none_or(|style| style == "tab"),
+            setting(&biome, "/formatter/indentWidth"),
+        ),
+        Some(_) => (
+            setting(&prettier, "/useTabs").is_some_and(|on| on == true),
+            setting(&prettier, "/tabWidth"),
+        ),
+        None => (false, None),
+    };
+    let width = width.and_then(|width| width.as_u64()).unwrap_or(2).clamp(1, 8);
+    if uses_tabs { "\t".to_owned() } else { " ".repeat(width as usize) }
+}
+
 fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let is_package = |entry: &std::fs::DirEntry| {

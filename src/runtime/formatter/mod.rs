@@ -2,6 +2,7 @@
 
 mod black;
 mod detect;
+mod ruff;
 mod rustfmt;
 mod table;
 
@@ -16,11 +17,12 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::detect::{FoundFormatter, formatters_in};
+pub use self::detect::{FoundFormatter, formatters_in, json_indentation};
 use super::answer::Answer;
 use super::check::CheckOptions;
 use super::globs::Globs;
 use super::hook::{EditedFile, Hook};
+use super::payload::Payload;
 use super::project::Project;
 use super::sections::{Section, seconds};
 use super::{scopes, task};
@@ -91,23 +93,29 @@ pub fn finish_first(hook: &Hook, file: &EditedFile) {
     }
 }
 
-/// Formats under a lock, unless another hook of this call already has.
+/// Formats under a lock, unless another hook of this call has already tried.
 fn format_once(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
     let stamp = || {
         let state = file.path.metadata().ok().map(|now| (now.len(), now.modified().ok()));
-        format!("{} {:?} {state:?}", hook.payload.tool_use_id, file.path)
+        // Every call of `hookman test` has the same id, but a transcript of its own.
+        let Payload { tool_use_id, transcript_path, .. } = &hook.payload;
+        format!("{tool_use_id} {transcript_path:?} {:?} {state:?}\n", file.path)
     };
     // A state folder that cannot be written must not keep the file from being formatted.
     let Ok(mut lock) = lock(hook, &file.path) else { return format(hook, scope, file) };
-    if io::read_to_string(&lock).is_ok_and(|last| last == stamp()) {
-        return Ok(());
+    let last = io::read_to_string(&lock).unwrap_or_default();
+    match last.strip_prefix(&stamp()) {
+        Some("") => return Ok(()),
+        Some(failure) => return Err(failure.to_owned()),
+        None => {}
     }
-    format(hook, scope, file)?;
+    let result = format(hook, scope, file);
+    let record = stamp() + result.as_ref().err().map_or("", String::as_str);
     lock.set_len(0)
         .and_then(|()| lock.rewind())
-        .and_then(|()| lock.write_all(stamp().as_bytes()))
+        .and_then(|()| lock.write_all(record.as_bytes()))
         .ok();
-    Ok(())
+    result
 }
 
 fn lock(hook: &Hook, file: &Path) -> io::Result<File> {
@@ -162,12 +170,30 @@ fn run_built_in(
     if found.name() == table::RUSTFMT {
         return rustfmt::format(command, project, file, timeout);
     }
-    let with_ignore_file = found.formatter.ignore_file.and_then(|name| {
-        project.packages_around(file.parent()?).find(|folder| folder.join(name).is_file())
-    });
+    if found.name() == table::RUFF && ruff::only_lints(project, found, file, timeout) {
+        return Ok(());
+    }
     if found.name() == table::BLACK {
         command.args(black::exclusions(&found.folder));
     }
-    command.current_dir(with_ignore_file.unwrap_or(&found.folder));
+    command.current_dir(&found.folder);
+    if let (Some(name), Some(folder)) = (found.formatter.ignore_file, file.parent()) {
+        honour_ignore_files(&mut command, project, folder, name);
+    }
     task::run(command.args(found.formatter.arguments).arg(file), b"", timeout).map(drop)
+}
+
+/// prettier reads only the ignore files of the folder it runs in, unless it is told of others.
+fn honour_ignore_files(command: &mut Command, project: &Project, folder: &Path, name: &str) {
+    let holders: Vec<_> =
+        project.packages_around(folder).filter(|it| it.join(name).is_file()).collect();
+    let [nearest, outer @ ..] = &holders[..] else { return };
+    command.current_dir(nearest);
+    if !outer.is_empty() {
+        // Before version 3 only the last one counts.
+        let files = [nearest.join(".gitignore")]
+            .into_iter()
+            .chain(holders.iter().rev().map(|it| it.join(name)));
+        command.args(files.flat_map(|file| ["--ignore-path".into(), file]));
+    }
 }

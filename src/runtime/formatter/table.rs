@@ -30,6 +30,7 @@ const BASE: Formatter = Formatter {
 };
 
 pub const BLACK: &str = "black";
+pub const RUFF: &str = "ruff";
 pub const RUSTFMT: &str = "rustfmt";
 
 /// Of two that one folder shows equally, the earlier wins.
@@ -73,7 +74,7 @@ pub const FORMATTERS: &[Formatter] = &[
         ..BASE
     },
     Formatter {
-        program: "ruff",
+        program: RUFF,
         extensions: "py pyi",
         arguments: &["format", "--force-exclude", "--no-cache"],
         chosen_by: &[

@@ -44,6 +44,12 @@ fn kept(key: &str, value: &Value, room: &mut usize) -> Value {
                 // In `{"name": "Authorization", "value": ...}` the name is beside the value.
                 let beside = value["name"].as_str().or(value["key"].as_str());
                 let name = beside.filter(|_| key == "value").unwrap_or(key);
+                // A browser tool says what it types into.
+                let is_password = key == "text"
+                    && value["element"]
+                        .as_str()
+                        .is_some_and(|it| it.to_lowercase().contains("password"));
+                let name = if is_password { "password" } else { name };
                 (*room > 0).then(|| (redact::excerpt(key, TEXT_BYTES), kept(name, inner, room)))
             })
             .collect(),

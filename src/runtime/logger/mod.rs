@@ -103,6 +103,7 @@ fn call<'a>(hook: &'a Hook, outcome: Outcome, rule: &'a str) -> Call<'a, Value> 
         outcome,
         duration_ms: payload.duration_ms.map(|milliseconds| milliseconds.round() as u64),
         exit_code: exit_code(&payload.error),
+        background: payload.is_background(),
         rule: rule.into(),
         agent: payload.agent_type.as_str().into(),
         id: payload.tool_use_id.as_str().into(),

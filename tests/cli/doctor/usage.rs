@@ -168,3 +168,34 @@ fn an_older_template_is_refreshed_and_an_edited_one_is_kept() {
     doctor(&sandbox, &["--fix", "--yes"]).says("no problems");
     assert_eq!(sandbox.read(SCRIPT), current);
 }
+
+#[test]
+fn puts_back_a_templates_script_and_follows_a_move() {
+    let mut sandbox = Sandbox::new();
+    sandbox.agree("add guard --scope local").exits(0);
+    sandbox.agree("add logger").exits(0);
+    std::fs::remove_file(sandbox.path("project/.claude/hooks/logger.sh")).unwrap();
+    std::fs::rename(sandbox.path("project"), sandbox.path("moved")).unwrap();
+    sandbox.cd("moved");
+    sandbox.hookman(&["doctor"]).exits(1).says("run `hookman update`");
+    sandbox
+        .hookman(&["doctor", "--fix", "--yes"])
+        .exits(0)
+        .says("this repairs `missing-script`")
+        .says("no problems");
+}
+
+#[test]
+fn notes_a_skipped_template_and_an_unknown_option() {
+    let mut sandbox = Sandbox::new();
+    sandbox.agree("add guard").exits(0);
+    sandbox.set_env("HOOKMAN_SKIP", "guard");
+    sandbox
+        .write("project/.claude/hookman.json", r#"{"guard": {"blockCommands": []}, "newer": 1}"#);
+    sandbox
+        .hookman(&["doctor", "--strict"])
+        .exits(0)
+        .says("`HOOKMAN_SKIP` switches `guard` off")
+        .says("`stopCommands`")
+        .says("2 notes");
+}

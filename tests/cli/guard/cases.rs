@@ -48,3 +48,8 @@ fn fresh_cases() {
 fn independent_cases() {
     assert_all_agree("guard/independent.jsonl");
 }
+
+#[test]
+fn reported_cases() {
+    assert_all_agree("guard/reported.jsonl");
+}

@@ -178,3 +178,35 @@ fn the_manuals_example_works() {
     scene.sandbox.write("home/app/.claude/hookman.json", example.unwrap());
     scene.expect(&[("ls", "pass"), ("make deploy-eu", "deny listed-command")]);
 }
+
+#[test]
+fn a_read_only_path_can_still_be_read() {
+    Scene::with_options(&json!({"readOnlyPaths": ["db/migrations"]})).expect(&[
+        ("Read db/migrations/001.sql", "pass"),
+        ("cat db/migrations/*", "pass"),
+        ("Edit db/migrations/001.sql", "deny read-only-path"),
+        ("echo >>db/migrations/001.sql", "deny read-only-path"),
+        ("rm -rf db", "deny read-only-path"),
+    ]);
+}
+
+#[test]
+fn limits_on_edits_spare_caches_and_claudes_own_notes() {
+    Scene::with_options(&json!({"editOnlyIn": ["src"]})).expect(&[
+        ("Write ../.claude/plans/a.md", "pass"),
+        ("Write ../.claude/projects/app/memory/MEMORY.md", "pass"),
+        ("rm -rf .pytest_cache", "pass"),
+        ("Write ../.claude/CLAUDE.md", "deny edit-outside"),
+    ]);
+}
+
+#[test]
+fn a_stopped_command_may_be_written_as_a_permission_rule() {
+    for rule in ["npm publish *", "Bash(npm publish:*)"] {
+        Scene::with_options(&json!({"stopCommands": [rule]})).expect(&[
+            ("npm publish", "deny listed-command"),
+            ("npm publish --tag a", "deny listed-command"),
+            ("npm test", "pass"),
+        ]);
+    }
+}

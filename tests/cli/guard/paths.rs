@@ -133,3 +133,18 @@ fn a_path_is_followed_through_what_commands_print() {
         ("{ make help; echo 'rm -rf .git'; } | sh", "deny delete-project"),
     ]);
 }
+
+#[test]
+fn what_has_no_other_copy_is_asked_about() {
+    let scene = Scene::new();
+    scene.sandbox.write("home/.bashrc", "alias l=ls\n");
+    scene.sandbox.write("home/app/.gitignore", ".env\n");
+    scene.expect(&[
+        ("rm -rf src", "pass"),
+        ("echo A=1 >~/.bashrc", "ask replace-profile"),
+        ("echo A=1 >>~/.bashrc", "pass"),
+        ("echo A=1 >~/.zshrc", "pass"),
+    ]);
+    scene.sandbox.write("home/app/src/.env", "A=1\n");
+    scene.expect(&[("rm -rf src", "ask write-secret")]);
+}

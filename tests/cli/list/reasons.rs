@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{PROJECT, USER, command, hooks, list, project_with, reason, settings};
+use super::{PROJECT, USER, command, hooks, list, project_with, reason, settings, viewing};
 use crate::support::Sandbox;
 
 #[test]
@@ -81,4 +81,34 @@ fn a_hook_that_fires_but_cannot_start_points_to_doctor() {
     assert_eq!(hooks(&sandbox, &[])[0]["runs"], true);
     sandbox.chmod("project/check.sh", 0o755);
     list(&sandbox, &[]).omits("cannot start");
+}
+
+#[test]
+fn the_last_line_counts_hooks_that_cannot_start() {
+    let sandbox =
+        project_with(&settings("Stop", "", &[command("\"$CLAUDE_PROJECT_DIR\"/gone.sh")]));
+    viewing(&sandbox, &["list"]).says("1 of 1 hook runs, but 1 cannot start.");
+}
+
+#[test]
+fn many_hooks_keep_their_order_and_their_own_obstacles() {
+    let scripts: Vec<_> =
+        (0..200).map(|number| format!("\"$CLAUDE_PROJECT_DIR\"/{number}.sh")).collect();
+    let sandbox = project_with(&settings(
+        "Stop",
+        "",
+        &scripts.iter().map(|it| command(it)).collect::<Vec<_>>(),
+    ));
+    (0..200)
+        .step_by(3)
+        .for_each(|number| sandbox.write_script(&format!("project/{number}.sh"), "#!/bin/sh\n"));
+    let hooks = sandbox.listed();
+    assert_eq!(hooks.len(), 200);
+    for (number, hook) in hooks.iter().enumerate() {
+        let obstacle = (number % 3 > 0).then(|| format!("`{number}.sh` does not exist"));
+        assert_eq!(
+            (hook["command"].as_str(), hook["cannot_start"].as_str()),
+            (Some(&*scripts[number]), obstacle.as_deref())
+        );
+    }
 }

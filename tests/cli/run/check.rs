@@ -81,3 +81,21 @@ fn add_proposes_commands_from_the_project() {
         assert_eq!(options["gate"]["commands"][0], gate);
     }
 }
+
+#[test]
+fn a_formatter_that_fails_is_run_once_and_still_reported() {
+    let sandbox = Sandbox::new();
+    let commands = |run| json!({"commands": [{"files": "*.txt", "run": run}]});
+    set_options(
+        &sandbox,
+        json!({"formatter": commands("echo >>tries; false"), "check": commands("test -f {file}; false")}),
+    );
+    sandbox.agree("add formatter check").exits(0);
+    sandbox.write("project/a b.txt", "");
+    let call = edit("project/a b.txt");
+    assert!(
+        context_of(hook(&sandbox, "check", &call)).contains("`test -f './a b.txt'; false` failed")
+    );
+    assert!(context_of(hook(&sandbox, "formatter", &call)).contains("saved but not formatted"));
+    assert_eq!(sandbox.read("project/tries"), "\n");
+}

@@ -206,3 +206,52 @@ fn init_names_the_formatters_of_the_project_and_its_packages() {
     }
     sandbox.hookman(&["init", "--yes"]).exits(0).says("biome, gofmt and ruff").omits("prettier");
 }
+
+#[test]
+fn every_ignore_file_above_the_file_counts() {
+    let sandbox = with_all_installed();
+    for file in [".prettierrc", ".prettierignore", "web/.prettierignore"] {
+        sandbox.write(&format!("project/{file}"), "");
+    }
+    let ran = after_editing(&sandbox, "formatter", "project/web/a.ts").join(" ");
+    assert!(
+        ran.contains(
+            "--ignore-path project/.prettierignore --ignore-path project/web/.prettierignore"
+        ),
+        "{ran}"
+    );
+}
+
+#[test]
+fn a_file_that_ruff_has_only_linted_is_left_alone() {
+    let sandbox = Sandbox::new();
+    let ruff =
+        "#!/bin/sh\ncase $2 in --check) ! grep -q untidy ;; *) echo formatted >>../ran ;; esac\n";
+    sandbox.write_script("bin/ruff", ruff);
+    sandbox.write("project/pyproject.toml", "[tool.ruff.lint]\n");
+    sandbox.write("project/old.py", "untidy\n");
+    sandbox.write("project/neat.py", "neat\n");
+    sandbox.commit_all();
+    let is_formatted =
+        |file: &str| !after_editing(&sandbox, "formatter", &format!("project/{file}")).is_empty();
+    assert_eq!(["old.py", "neat.py", "new.py"].map(is_formatted), [false, true, true]);
+    sandbox.write("project/pyproject.toml", "[tool.ruff.lint]\n[tool.ruff.format]\n");
+    assert!(is_formatted("old.py"));
+}
+
+#[test]
+fn an_own_command_gets_the_same_with_or_without_a_shell() {
+    let sandbox = Sandbox::new();
+    stand_in(&sandbox, "project/tidy");
+    sandbox.write_script("project/bare", "./tidy \"$@\"\n");
+    for run in [
+        "./tidy --in=place {file}",
+        "./tidy '--in=place' {file}",
+        "A=1 ./tidy --in=place",
+        "./bare --in=place",
+    ] {
+        set_options(&sandbox, json!({"formatter": {"commands": [{"files": "*.txt", "run": run}]}}));
+        let ran = after_editing(&sandbox, "formatter", "project/a $b.txt");
+        assert_eq!(ran, ["project/tidy", "project", "--in=place", "project/a $b.txt"], "{run}");
+    }
+}

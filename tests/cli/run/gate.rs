@@ -22,7 +22,7 @@ fn finds_a_commit_or_push_wherever_it_is() {
     let sandbox = gated(json!({"commands": ["false"]}));
     sandbox.git(&["init", "-q", "../other"]);
     for text in [
-        "git commit -m x",
+        "git commit -n -m x",
         "git add -A && git commit --no-verify -m \"$(cat <<'END'\nit's done\nEND\n)\"",
         "cd src; FOO=1 /usr/bin/git -c a=b --no-pager push origin main 2>&1 | tail",
         "if true; then env A=1 timeout 60 git push; fi",
@@ -39,7 +39,9 @@ fn finds_a_commit_or_push_wherever_it_is() {
         "echo 'git commit'; grep -r \"git push\" .",
         "cat >notes <<END\ngit commit\nEND",
         "git log --grep commit; git stash push; git commit-graph write",
-        "git commit --dry-run; git push --help",
+        "git commit --dry-run; git push --help; git push -n; git push origin --delete old",
+        "cd \"$(mktemp -d)\" && git init -q && git commit -m x",
+        "d=$(mktemp -d); cd \"$d\"; git init; git commit -m x",
         "cd ../other && git commit",
         "git -C ../other push",
         "ssh host git push",
@@ -53,7 +55,7 @@ fn stops_at_the_first_failure_and_shows_its_output() {
     let sandbox = gated(json!({"commands": ["true", "echo 2 failed; exit 1", "touch later"]}));
     assert_eq!(
         refusal(&sandbox, "git commit").unwrap(),
-        "hookman gate stopped this command, and no part of it ran: `echo 2 failed; exit 1` failed with exit code 1:\n2 failed"
+        "hookman gate stopped this command, and no part of it ran, so make any repair in a call of its own: `echo 2 failed; exit 1` failed with exit code 1:\n2 failed"
     );
     assert!(!sandbox.exists("project/later"));
 }
@@ -99,4 +101,25 @@ fn a_user_scope_gate_takes_no_command_from_a_project() {
     let message = "hookman gate checked nothing: add `gate.commands` to ~/.claude/hookman.json";
     assert_eq!(run.json(), json!({"systemMessage": message}));
     assert!(!sandbox.exists("project/ran"));
+}
+
+#[test]
+fn checks_run_as_in_ci_so_that_none_waits_for_changes() {
+    let sandbox = gated(json!({"commands": ["test \"$CI\" = true"]}));
+    assert_eq!(refusal(&sandbox, "git commit"), None);
+}
+
+#[test]
+fn a_borrowed_python_environment_imports_the_worktree() {
+    let sandbox = gated(json!({"commands": ["echo \"$PYTHONPATH\"; false"]}));
+    sandbox.commit_all();
+    sandbox.git(&["worktree", "add", "-q", "../tree"]);
+    let installed = format!("{}\n", sandbox.path("project/src").display());
+    sandbox.write("project/.venv/lib/python3.13/site-packages/__editable__.app.pth", installed);
+    let reason = refusal(&sandbox, "cd ../tree && git commit").unwrap();
+    assert!(
+        reason.contains("\n@ROOT@/tree/src:@ROOT@/tree\nThis worktree has no `.venv`"),
+        "{reason}"
+    );
+    assert!(!refusal(&sandbox, "git commit").unwrap().contains("@ROOT@"));
 }

@@ -174,3 +174,33 @@ fn a_call_that_two_guards_stop_is_one_line() {
     let [record] = records(&sandbox, LOGS, "calls").try_into().unwrap();
     assert!(record["outcome"] == "stopped" && record["rule"].is_string());
 }
+
+#[test]
+fn a_command_in_the_background_has_only_started() {
+    let sandbox = Sandbox::new();
+    let response = json!({"tool_response": {"stdout": "", "backgroundTaskId": "b1"}});
+    is_silent(hook(&sandbox, "logger", &with(command("PostToolUse", "make"), response)));
+    assert_eq!(records(&sandbox, LOGS, "calls")[0]["background"], true);
+    sandbox.hookman(&["log"]).says("started");
+}
+
+#[test]
+fn a_call_that_was_asked_about_can_be_found_after_it_ran() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, "logger", "project");
+    sandbox.hookman(&["log"]).says("`logger` is installed").omits("hookman add");
+    let call = command("PreToolUse", "git reset --hard");
+    hook(&sandbox, "guard", &call).says("git-discard");
+    is_silent(hook(&sandbox, "logger", &with(call, json!({"hook_event_name": "PostToolUse"}))));
+    is_silent(hook(&sandbox, "logger", &command("PostToolUse", "make")));
+    sandbox.hookman(&["log"]).omits("git-discard");
+    sandbox.hookman(&["log", "--asked"]).says("git reset --hard (git-discard)").omits("make");
+}
+
+#[test]
+fn text_typed_into_a_password_box_is_masked() {
+    let sandbox = Sandbox::new();
+    let input = json!({"element": "Password input", "text": "plain words"});
+    is_silent(hook(&sandbox, "logger", &call("PostToolUse", "mcp__browser__type", input)));
+    assert_eq!(records(&sandbox, LOGS, "calls")[0]["input"]["text"], "***");
+}

@@ -44,3 +44,15 @@ fn a_project_can_switch_off_only_its_own_copy() {
     assert_eq!(records(&sandbox, LOGS, "prompts")[0]["prompt"], "***");
     submit(&sandbox, "prompt-log --scope user", TOKEN).says("did not send this prompt");
 }
+
+#[test]
+fn a_background_tasks_report_is_no_prompt() {
+    let sandbox = Sandbox::new();
+    let report = format!("<task-notification>\n<result>a.ts holds {TOKEN}</result>");
+    is_silent(hook(
+        &sandbox,
+        "prompt-log",
+        &json!({"hook_event_name": "UserPromptSubmit", "prompt": report}),
+    ));
+    assert!(!sandbox.exists(LOGS));
+}

@@ -183,3 +183,57 @@ fn sends_claude_back_once_for_conflicts() {
     sandbox.write("project/a.txt", "both");
     stop(&sandbox, json!({})).omits("conflict");
 }
+
+#[test]
+fn sees_a_rename_and_a_commands_edit_after_the_tests() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/a.py", "");
+    sandbox.commit_all();
+    for (commands, is_untested) in [
+        ("pytest; sed -i s/a/b/ b.py", true),
+        ("pytest && echo >>b.py", true),
+        ("pytest; ruff check b.py", false),
+    ] {
+        write_transcript(&sandbox, &[bash("mv a.py b.py", "ok"), bash(commands, "ok")]);
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        sandbox.git(&["mv", "a.py", "b.py"]);
+        let summary = summary(&sandbox);
+        assert!(summary.contains("Changed 2 files: a.py, b.py"), "{summary}");
+        assert_eq!(summary.ends_with("edited after the last test run"), is_untested, "{commands}");
+        sandbox.git(&["mv", "b.py", "a.py"]);
+    }
+}
+
+#[test]
+fn git_looks_at_the_files_only_if_a_command_could_have_changed_one() {
+    let sandbox = Sandbox::new();
+    let real = sandbox.path("bin/git").read_link().unwrap();
+    std::fs::remove_file(sandbox.path("bin/git")).unwrap();
+    sandbox.write_script(
+        "bin/git",
+        &format!("#!/bin/sh\necho \"$*\" >>../asked\nexec '{}' \"$@\"\n", real.display()),
+    );
+    let asks_status = |text| {
+        sandbox.write("asked", "");
+        write_transcript(&sandbox, &[write("a.md"), bash(text, "ok")]);
+        summary(&sandbox);
+        sandbox.read("asked").contains(" status ")
+    };
+    for text in [
+        "cd src && rg -n a 2>/dev/null | head -5",
+        "git -C . diff; sed -n 1,9p a; find . -name a | xargs wc -l",
+    ] {
+        assert!(!asks_status(text), "{text}");
+    }
+    for text in [
+        "make",
+        "cat a >b",
+        "sed -ni 1p a",
+        "git stash",
+        "find . -delete",
+        "ls $(./build)",
+        "ls | xargs rm",
+    ] {
+        assert!(asks_status(text), "{text}");
+    }
+}

@@ -45,6 +45,19 @@ pub(super) fn dropped(entry: &Entry) -> Option<Finding> {
     Some(RULE.warning(command.place(&launch.span), message).help(help))
 }
 
+/// An `exit 2` in a piped loop, which is a shell of its own.
+pub(super) fn in_pipeline(unit: &Unit) -> Option<Finding> {
+    let is_passed_on =
+        ["$?", "set -e", "PIPESTATUS", "lastpipe", "ERR"].iter().any(|it| unit.mentions(it));
+    let stops_on_error = unit
+        .script()
+        .and_then(|it| it.shebang.as_ref())
+        .is_some_and(|it| it.arguments.iter().any(|word| word.starts_with("-e")));
+    let span = unit.trace.lost_exits.first().filter(|_| !is_passed_on && !stops_on_error)?;
+    let finding = RULE.warning(unit.place(span), "in a loop after `|`, `exit` ends only the loop");
+    Some(finding.help("write `done || exit 2`"))
+}
+
 /// An `exit 1` that is evidently meant to block.
 pub(super) fn wrong(entry: &Entry, event: &Event) -> Option<Finding> {
     // Any failure stops a worktree from being made.

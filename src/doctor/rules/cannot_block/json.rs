@@ -34,6 +34,21 @@ pub(super) fn wrong_shape(entry: &Entry, unit: &Unit, event: &Event) -> Option<F
     is_the_only_way.then(|| RULE.warning(unit.place(&pair.span), message).help(help))
 }
 
+/// A refusal in a field that Claude Code does not have, and nothing else to block with.
+pub(super) fn invented(entry: &Entry, unit: &Unit) -> Option<Finding> {
+    let refuses = |print: &&Print| {
+        let text = print.text.replace([' ', '\\', '"'], "");
+        print.output == Output::Stdout
+            && ["{block:true", "{blocked:true", "{allow:false"]
+                .iter()
+                .any(|it| text.starts_with(it))
+    };
+    let print = unit.trace.prints.iter().find(refuses).filter(|_| !entry.can_block())?;
+    Some(
+        RULE.warning(unit.place(&print.span), "Claude Code knows no such answer").help(AS_DECISION),
+    )
+}
+
 /// Good JSON that goes to the wrong stream, or follows other text.
 pub(super) fn unheard(unit: &Unit) -> Option<Finding> {
     let refusal = unit.refusal().filter(|_| unit.exit_2().is_none())?.span;

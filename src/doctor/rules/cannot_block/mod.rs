@@ -15,7 +15,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "A hook is written to block, in a way that does not",
     explanation: "Only exit code 2, or JSON on standard output in the right shape, blocks a call. \
         These all let it through: `exit 1`; a bare `npm test`, which exits 1 when it fails; an \
-        `async` hook; `|| true` after a guard; `\"decision\": \"deny\"`; a `permissionDecision` \
+        `async` hook; `|| true` after a guard; `exit 2` in a piped loop; \
+        `\"block\": true`; `\"decision\": \"deny\"`; a `permissionDecision` \
         without `hookSpecificOutput` and `hookEventName`; and JSON after a line of other text. \
         After `PostToolUse` the call has already run.",
     fix: None,
@@ -41,6 +42,8 @@ fn report(entry: &Entry) -> Option<Finding> {
     let finding = in_background(entry)
         .or_else(|| entry.units().find_map(json::unheard))
         .or_else(|| entry.units().find_map(|unit| json::wrong_shape(entry, unit, event)))
+        .or_else(|| entry.units().find_map(exit_code::in_pipeline))
+        .or_else(|| entry.units().find_map(|unit| json::invented(entry, unit)))
         .or_else(|| exit_code::dropped(entry))
         .or_else(|| exit_code::wrong(entry, event))
         .or_else(|| exit_code::of_a_check(entry, event))?;

@@ -77,10 +77,7 @@ fn finds_a_tool(matcher: &Matcher) -> bool {
 
 /// `Bash(git *)`, or `Edit:*.ts`, in all or part of the matcher.
 fn permission_rule(text: &str, is_partial: bool) -> Option<Diagnosis> {
-    let text = match text.split_once(':') {
-        Some((name, pattern)) if is_tool(name) => format!("{name}({pattern})"),
-        _ => text.to_owned(),
-    };
+    let text = with_brackets(text);
     let mut rules = matching::rules_in(&text)?;
     let dead = rules.iter().find_map(|(name, pattern)| {
         let rule = format!("{name}({})", (*pattern)?);
@@ -101,6 +98,24 @@ fn permission_rule(text: &str, is_partial: bool) -> Option<Diagnosis> {
         "move the rule to the handler's `if`",
     );
     Some(Diagnosis { is_partial, ..diagnosis.meaning(narrowing) })
+}
+
+/// `Edit:*.ts|*.tsx|Write:*.md` as `Edit(*.ts|*.tsx)|Write(*.md)`.
+fn with_brackets(text: &str) -> String {
+    if !text.split_once(':').is_some_and(|(name, _)| is_tool(name)) {
+        return text.to_owned();
+    }
+    let mut rules: Vec<String> = Vec::new();
+    for choice in text.split('|') {
+        match (choice.split_once(':').filter(|(name, _)| is_tool(name)), rules.last_mut()) {
+            (Some((name, pattern)), _) => rules.push(format!("{name}({pattern})")),
+            (None, Some(last)) if !is_tool(choice) && last.ends_with(')') => {
+                last.insert_str(last.len() - 1, &format!("|{choice}"))
+            }
+            (None, _) => rules.push(choice.to_owned()),
+        }
+    }
+    rules.join("|")
 }
 
 /// Whether a regex looks for a file's extension, or for characters that no tool's name has.
