@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Rewrites hot-code.ld with the functions that the guard, the logger and the formatter run. Side by
-# side they take a third fewer page faults. A stale list costs only speed. Needs Linux and valgrind.
+# side they take fewer page faults. A stale list costs only speed. Needs Linux and valgrind.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -19,7 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   hookman add notify context
   hookman add --event PostToolUse --matcher 'Edit|Write' -- ./scripts/lint.sh
-  hookman add --event PreToolUse --if 'Bash(git push *)' -- 'npm test || exit 2'";
+  hookman add --event PostToolUse --if 'Edit(*.ts)' -- 'npx tsc >&2 || exit 2'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -76,11 +76,11 @@ rules! {
         "Move them aside instead, as in `mv ../old ../old.bak`";
     DeleteUncommitted "delete-uncommitted" Ask
         "deletes work that is not committed"
-        "If it may be wanted, save it first with `git stash push --include-untracked -- ':!.claude'`, \
+        "If it may be wanted, save it first with `git stash push --include-untracked -- ':/!*.claude/*'`, \
          in a call of its own";
     GitDiscard "git-discard" Ask
         "throws away uncommitted work"
-        "Set the work aside first with `git stash push --include-untracked -- ':!.claude'`, which \
+        "Set the work aside first with `git stash push --include-untracked -- ':/!*.claude/*'`, which \
          spares the hooks";
     GitForcePush "git-force-push" Ask
         "can overwrite other people's commits"

@@ -38,7 +38,7 @@ pub fn propose(plan: &mut Plan, target: &Target, template: &Template) -> Result<
     let commands = commands.filter_map(|command| command.get("run").unwrap_or(command).as_str());
     let commands = crate::wording::series(commands.map(|command| format!("`{command}`")));
     plan.note(format!(
-        "`{name}` will run {commands}, a guess from this project's files; change that in `{shown}`"
+        "`{name}` will run {commands}, a guess from this project's files; try it with `hookman test`, and change it in `{shown}`"
     ));
     add_section(plan, &file, name, (&section).into())
 }

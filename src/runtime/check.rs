@@ -61,6 +61,7 @@ pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
     }
     formatter::finish_first(hook, &file);
 
+    let checked = file.state();
     let deadline = Instant::now() + seconds(None, MOST_SECONDS, MOST_SECONDS);
     let default = if is_async { DEFAULT_ASYNC_SECONDS } else { DEFAULT_SECONDS };
     let (mut ran, mut failures) = (Vec::new(), Vec::new());
@@ -76,5 +77,11 @@ pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
             failures.push(format!("After the edit to {file}, `{}` {how}", file.named_in(run)));
         }
     }
-    Ok(if failures.is_empty() { Answer::Nothing } else { Answer::Context(failures.join("\n\n")) })
+    // Claude has edited the file again by now, and that edit has a check of its own.
+    let is_outdated = is_async && file.state() != checked;
+    Ok(if failures.is_empty() || is_outdated {
+        Answer::Nothing
+    } else {
+        Answer::Context(failures.join("\n\n"))
+    })
 }

@@ -1,9 +1,11 @@
 //! One run of one template: its payload and surroundings.
 
 use std::fmt;
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::payload::Payload;
 use super::project::Project;
@@ -33,6 +35,10 @@ pub struct EditedFile {
 impl Hook {
     /// Reads the payload from standard input.
     pub fn receive(scope: Scope) -> Result<Self> {
+        ensure!(
+            !std::io::stdin().is_terminal(),
+            "a hook reads a call on standard input; `hookman test` makes one up"
+        );
         let payload = Payload::read(std::io::stdin().lock())?;
         let host = Host::detect(None)?;
         let project = Project::locate(&host, scope, payload.cwd.as_deref());
@@ -61,6 +67,11 @@ impl Hook {
 }
 
 impl EditedFile {
+    /// Differs whenever the file has been written.
+    pub fn state(&self) -> Option<(u64, Option<SystemTime>)> {
+        self.path.metadata().ok().map(|now| (now.len(), now.modified().ok()))
+    }
+
     /// A command from the options as Claude could type it again, from the project's folder.
     pub fn named_in(&self, written: &str) -> String {
         let word = |path: &Path| {

@@ -149,13 +149,23 @@ pub fn judge(attempt: io::Result<Finished>, timeout: Duration) -> Result<Finishe
 
 fn end_of_output(output: &[u8]) -> String {
     // More is masked than is shown, so that a secret which the cut falls in is still known.
-    let output =
-        String::from_utf8_lossy(&output[output.len().saturating_sub(4 * REPORTED_BYTES)..]);
-    let plain = anstream::adapter::strip_str(&output).to_string();
+    let end = String::from_utf8_lossy(&output[output.len().saturating_sub(4 * REPORTED_BYTES)..]);
+    let plain = anstream::adapter::strip_str(&end).to_string();
     let masked = redact::mask(plain.trim());
     let by_lines = masked.rmatch_indices('\n').nth(REPORTED_LINES - 1).map_or(0, |(at, _)| at + 1);
     match by_lines.max(masked.ceil_char_boundary(masked.len().saturating_sub(REPORTED_BYTES))) {
         0 => masked.into_owned(),
-        start => format!("…\n{}", &masked[start..]),
+        start => format!("{}…\n{}", first_error(output, &masked[start..]), &masked[start..]),
     }
+}
+
+/// A compiler's first error, where its warnings have pushed that out of `shown`.
+fn first_error(output: &[u8], shown: &str) -> String {
+    const LINES: usize = 8;
+    let plain = anstream::adapter::strip_bytes(output).into_vec();
+    let plain = String::from_utf8_lossy(&plain);
+    let lines = plain.split_inclusive('\n').skip_while(|line| !line.starts_with("error"));
+    let error: String = lines.take(LINES).take_while(|line| !line.trim().is_empty()).collect();
+    let error = redact::excerpt(&error, REPORTED_BYTES / 4);
+    if shown.contains(error.trim_end_matches('…').trim()) { String::new() } else { error }
 }

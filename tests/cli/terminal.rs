@@ -137,3 +137,8 @@ fn init_removes_what_is_unticked_and_moves_what_is_unshared() {
         !sandbox.read(PROJECT).contains("guard") && !sandbox.read(PROJECT).contains("formatter")
     );
 }
+
+#[test]
+fn a_hook_started_by_hand_does_not_wait_for_input() {
+    Terminal::start(&Sandbox::new(), &["run", "formatter"]).expect("`hookman test` makes one up");
+}

@@ -117,8 +117,10 @@ pub static RULES: [(&str, &[&Rule]); 6] = [
 ];
 
 /// The rules that can find a hook unable to start.
-pub(super) static OBSTACLES: [&Rule; 7] = [
+pub(super) static OBSTACLES: [&Rule; 9] = [
     &exec_form::RULE,
+    &unquoted_path::RULE,
+    &relative_path::RULE,
     &missing_script::RULE,
     &not_executable::RULE,
     &bad_shebang::RULE,

@@ -96,7 +96,7 @@ pub fn finish_first(hook: &Hook, file: &EditedFile) {
 /// Formats under a lock, unless another hook of this call has already tried.
 fn format_once(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {
     let stamp = || {
-        let state = file.path.metadata().ok().map(|now| (now.len(), now.modified().ok()));
+        let state = file.state();
         // Every call of `hookman test` has the same id, but a transcript of its own.
         let Payload { tool_use_id, transcript_path, .. } = &hook.payload;
         format!("{tool_use_id} {transcript_path:?} {:?} {state:?}\n", file.path)

@@ -68,3 +68,17 @@ fn the_manual_lists_every_rule_with_its_answer() {
         assert!(manual.contains(&row), "docs/guard.md lacks {row}");
     }
 }
+
+#[test]
+fn the_advice_to_stash_spares_hooks_that_are_not_committed() {
+    let mut scene = Scene::new();
+    scene.sandbox.write("home/app/.claude/settings.json", "{}");
+    scene.sandbox.write("home/app/src/index.ts", "changed");
+    let reason = reason(&scene.bash("git reset --hard"));
+    let advice = reason.split('`').find(|part| part.starts_with("git stash")).unwrap();
+    scene.sandbox.cd("home/app/src");
+    scene
+        .sandbox
+        .git(&shlex::split(advice).unwrap().iter().skip(1).map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(scene.sandbox.git(&["status", "--short"]), "?? ../.claude/\n");
+}

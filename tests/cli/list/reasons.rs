@@ -112,3 +112,11 @@ fn many_hooks_keep_their_order_and_their_own_obstacles() {
         );
     }
 }
+
+#[test]
+fn an_unquoted_path_with_a_space_cannot_start() {
+    let sandbox = project_with(&settings("Stop", "", &[command("$CLAUDE_PROJECT_DIR/a.sh")]));
+    sandbox.write_script("project/a.sh", "#!/bin/sh\n");
+    viewing(&sandbox, &["list"])
+        .says("cannot start: `$CLAUDE_PROJECT_DIR` is not in double quotes");
+}

@@ -99,3 +99,30 @@ fn a_formatter_that_fails_is_run_once_and_still_reported() {
     assert!(context_of(hook(&sandbox, "formatter", &call)).contains("saved but not formatted"));
     assert_eq!(sandbox.read("project/tries"), "\n");
 }
+
+#[test]
+fn an_error_is_not_lost_behind_warnings() {
+    let sandbox = Sandbox::new();
+    let run =
+        "echo 'error[E1]: no x'; echo ' --> a.rs:1'; echo; seq 100 | sed 's/^/warning /'; false";
+    set_options(&sandbox, json!({"check": {"commands": [{"files": "*.rs", "run": run}]}}));
+    sandbox.write("project/a.rs", "");
+    let told = context_of(hook(&sandbox, "check", &edit("project/a.rs")));
+    assert!(
+        told.contains("1:\nerror[E1]: no x\n --> a.rs:1\n…\nwarning 61\n")
+            && told.ends_with("warning 100"),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_late_failure_is_dropped_once_the_file_has_changed() {
+    let sandbox = Sandbox::new();
+    set_options(
+        &sandbox,
+        json!({"check": {"commands": [{"files": "*.py", "run": "echo mended >>{file}; false", "async": true}]}}),
+    );
+    sandbox.write("project/a.py", "");
+    is_silent(hook(&sandbox, "check --async", &edit("project/a.py")));
+    assert_eq!(sandbox.read("project/a.py"), "mended\n");
+}
