@@ -4,45 +4,60 @@ use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 use std::{iter, panic, thread};
+
+use crate::platform;
 
 /// Each thread has memory of its own, so more would cost much for little speed.
 pub const MOST_THREADS: usize = 4;
 
-/// `work` on each item, in order. Threads take `batch` items at a time, and none is started for a
-/// single batch: choose it so that a batch takes longer than starting a thread.
-pub fn map<'a, T: Sync, R: Send>(
+/// Less work than this is done sooner than another thread is started.
+const WORTH_SHARING: Duration = Duration::from_micros(400);
+
+/// `work` on each item, in order. Other threads join in if the first items show it to be worth it.
+pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+    let (mut results, started) = (Vec::with_capacity(items.len()), Instant::now());
+    for (done, item) in items.iter().enumerate() {
+        let left = items.len() - done;
+        // The very first is slow for other reasons: its code is still being loaded.
+        if done > 1 && started.elapsed().mul_f32(left as f32 / done as f32) > WORTH_SHARING {
+            results.extend(map_at_once(&items[done..], work));
+            break;
+        }
+        results.push(work(item));
+    }
+    results
+}
+
+/// As `map`, for items that are each known to be worth a thread.
+pub fn map_at_once<'a, T: Sync, R: Send>(
     items: &'a [T],
-    batch: usize,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    if items.len() <= batch {
-        return items.iter().map(work).collect();
-    }
+    static CORES: LazyLock<usize> = LazyLock::new(|| {
+        platform::prepare_for_threads();
+        thread::available_parallelism().map_or(1, usize::from)
+    });
     let next = AtomicUsize::new(0);
-    let take_batches = || {
+    let take_turns = || -> Vec<(usize, R)> {
         let numbers = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let batches = numbers.map_while(|number| Some((number, items.chunks(batch).nth(number)?)));
-        batches.map(|(number, items)| (number, items.iter().map(&work).collect())).collect()
+        numbers.map_while(|number| Some((number, work(items.get(number)?)))).collect()
     };
-    crate::platform::prepare_for_threads();
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = cores.min(MOST_THREADS).min(items.len().div_ceil(batch));
-    let mut done: Vec<(usize, Vec<R>)> = thread::scope(|scope| {
+    let mut done = thread::scope(|scope| {
         // A thread that cannot be started leaves its share to the others.
-        let start = |_| thread::Builder::new().spawn_scoped(scope, take_batches).ok();
+        let start = |_| thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let threads = items.len().min(*CORES).min(MOST_THREADS);
         let helpers: Vec<_> = (1..threads).filter_map(start).collect();
-        let mut done: Vec<_> = take_batches();
+        let mut done = take_turns();
         for helper in helpers {
             done.extend(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
         }
         done
     });
-    done.sort_unstable_by_key(|(number, _)| *number);
-    let mut results = Vec::with_capacity(items.len());
-    results.extend(done.into_iter().flat_map(|(_, batch)| batch));
-    results
+    done.sort_by_key(|(number, _)| *number);
+    done.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Answers that threads share. Two may work one out at once, and both get the first that is stored.

@@ -13,6 +13,15 @@ pub fn line_end(text: &str) -> &'static str {
     }
 }
 
+pub fn with_lf(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+}
+
+/// Where `word` starts in `text`, each time. On a whole script, several times as fast as `find`.
+pub fn places_of<'a>(word: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), word)
+}
+
 /// Whether a terminal would act on this character, or let it reorder the text around it.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -13,16 +13,26 @@ const JQ_STATS: &str = r#"jq -r '.tool, .input.file_path // empty, .time[:10]' .
 
 pub fn beside_agnix() {
     let Some(agnix) = peer("agnix") else { return };
-    table("Beside agnix", &["Hooks", "agnix, ms", "`list`", "`doctor`"]);
-    for scale in SCALES {
+    table("Beside agnix", &["Hooks", "Scripts", "agnix, ms", "`list`", "`doctor`"]);
+    for (scale, scripts) in
+        ["short", "long"].into_iter().flat_map(|it| SCALES.map(|scale| (scale, it)))
+    {
         let sandbox = scenes::project(scale);
+        if scripts == "long" {
+            scenes::lengthen_scripts(&sandbox);
+        }
         let mut rival = sandbox.command(&agnix);
         rival.args(["--target", "claude-code", "."]);
         let ours = ["list", "doctor"].map(|words| Job::new(hookman(&sandbox, words)));
         sandbox.hookman(&["doctor", "--strict"]).exits(0);
         let costs = race([Job::new(rival).exiting(&[0, 1])].into_iter().chain(ours).collect());
         let [rival, list, doctor] = [0, 1, 2].map(|index| costs[index].ms);
-        println!("| {} | {rival:.1} | {:.2}× | {:.2}× |", scale * 10, list / rival, doctor / rival);
+        println!(
+            "| {} | {scripts} | {rival:.1} | {:.2}× | {:.2}× |",
+            scale * 10,
+            list / rival,
+            doctor / rival
+        );
     }
 }
 

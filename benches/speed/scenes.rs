@@ -16,6 +16,30 @@ case "$input" in
 esac
 "#;
 
+/// Repeated under other names, to make a script as long as those that teams write.
+const CHECK: &str = r#"
+# Refuses a call whose input names the NAME folder.
+check_NAME() {
+  found=$(printf '%s' "$input" | grep -E "(^|/)NAME/" | head -n 1)
+  if [ -n "$found" ] && [ "${ALLOW_NAME:-no}" != yes ]; then
+    echo "Leave the NAME folder alone: $found" >&2
+    return 1
+  fi
+}
+check_NAME || echo "NAME $(date +%s)" >>"$HOME/refusals.log"
+"#;
+
+/// Makes each of a project's scripts 3.6 KB and 115 lines long.
+pub fn lengthen_scripts(sandbox: &Sandbox) {
+    let folders = ["home", "project"].map(|folder| sandbox.path(folder).join(".claude/hooks"));
+    for (number, script) in folders.iter().flat_map(|it| it.read_dir().unwrap()).enumerate() {
+        let checks = (0..11).map(|check| CHECK.replace("NAME", &format!("f{number}_{check}")));
+        std::fs::write(script.unwrap().path(), SCRIPT.to_owned() + &checks.collect::<String>())
+            .unwrap();
+    }
+    sandbox.commit_all();
+}
+
 /// A committed project with `10 * scale` hooks over three settings files, a script each. Past the
 /// usual size it also has `scale` skills and `scale` plugins, with a hook each.
 pub fn project(scale: usize) -> Sandbox {

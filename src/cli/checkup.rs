@@ -50,7 +50,8 @@ fn report_start(out: &mut impl Write, host: &Host, found: &[Installation]) -> Re
         let script = host.display(&each.script_file);
         proof::start(each).with_context(|| format!("`{script}` is installed, but does not start"))
     };
-    let program = parallel::map(&unedited, 1, start).into_iter().collect::<Result<Vec<_>>>()?.pop();
+    let program =
+        parallel::map_at_once(&unedited, start).into_iter().collect::<Result<Vec<_>>>()?.pop();
     if let Some(program) = program {
         let verbs = if unedited.len() == 1 { "starts and finds" } else { "start and find" };
         line(out, GOOD, "✓", &format!("{} {verbs} {program}", count(unedited.len(), "script")))?;

@@ -30,7 +30,7 @@ impl Unit<'_> {
     pub fn pairs(&self, key: &'static str) -> impl Iterator<Item = Pair<'_>> {
         let text = &*self.trace.bare_text;
         let is_quote = |c| matches!(c, '"' | '\'' | '\\');
-        text.match_indices(key).filter_map(move |(start, _)| {
+        crate::text::places_of(key, text).filter_map(move |start| {
             if text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
                 return None;
             }

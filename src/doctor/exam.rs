@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::disk::{Disk, Planned};
 use super::entry::{Entry, Environment, Run};
 use super::file::File;
-use super::follow::Follower;
+use super::follow::{Depth, Follower};
 use super::trace::Launch;
 use crate::claude::{Fault, HookSet, SourceKind};
 use crate::git::Repository;
@@ -14,8 +14,6 @@ use crate::host::Host;
 use crate::options::{Layer, Options, OptionsError};
 use crate::scope::Scope;
 use crate::{parallel, platform, shell};
-
-const HOOKS_AT_A_TIME: usize = 16;
 
 pub(super) struct Exam<'a> {
     pub host: &'a Host,
@@ -33,7 +31,7 @@ pub(super) struct Exam<'a> {
 }
 
 impl<'a> Exam<'a> {
-    pub fn new(host: &'a Host, set: &'a HookSet, planned: &'a Planned) -> Self {
+    pub fn new(host: &'a Host, set: &'a HookSet, planned: &'a Planned, depth: Depth) -> Self {
         let repository = Repository::discover(&host.start);
         let disk = Disk::new(planned);
         let mut hooks = vec![Vec::new(); set.sources.len()];
@@ -56,8 +54,8 @@ impl<'a> Exam<'a> {
             }
             files.push(file);
         }
-        let follower = Follower::new(&disk, repository.as_ref().map(|found| &*found.root));
-        let entries = parallel::map(&examined, HOOKS_AT_A_TIME, |each| {
+        let follower = Follower::new(&disk, repository.as_ref().map(|found| &*found.root), depth);
+        let entries = parallel::map(&examined, |each| {
             let (index, hook, file, environment) = each.clone();
             Entry { runs: follower.runs(hook, &file, &environment), index, hook, file, environment }
         });

@@ -34,9 +34,18 @@ struct Reading {
     owner: Option<Arc<str>>,
 }
 
+/// How closely scripts are read.
+#[derive(Clone, Copy)]
+pub(super) enum Depth {
+    /// Enough to know whether they start.
+    Syntax,
+    Behaviour,
+}
+
 pub(super) struct Follower<'a, 'e> {
     disk: &'e Disk<'a>,
     repository: Option<&'e Path>,
+    depth: Depth,
     /// Hooks often share a script, which is then traced once.
     traced: Memo<Reading, Arc<Unit<'a>>>,
 }
@@ -58,8 +67,8 @@ pub(super) fn is_installed(path: &Path) -> bool {
 }
 
 impl<'a, 'e> Follower<'a, 'e> {
-    pub fn new(disk: &'e Disk<'a>, repository: Option<&'e Path>) -> Self {
-        Self { disk, repository, traced: Memo::default() }
+    pub fn new(disk: &'e Disk<'a>, repository: Option<&'e Path>, depth: Depth) -> Self {
+        Self { disk, repository, depth, traced: Memo::default() }
     }
 
     pub fn runs(&self, hook: &'a Hook, file: &File, environment: &Environment) -> Vec<Run<'a>> {
@@ -149,8 +158,11 @@ impl<'a, 'e> Follower<'a, 'e> {
             let text = script.text();
             // hookman's own scripts hand over to hookman, and have nothing more to show.
             let is_ours = script.installed.as_ref().is_some_and(|it| it.state != State::Edited);
-            let trace =
-                if is_ours { Trace::default() } else { Trace::of(&text, language, &surroundings) };
+            let trace = match self.depth {
+                _ if is_ours => Trace::default(),
+                Depth::Syntax => Trace::of_syntax(&text, language),
+                Depth::Behaviour => Trace::of(&text, language, &surroundings),
+            };
             let is_theirs =
                 !script.real_path.starts_with(start) || environment.plugin_root().is_some();
             let owner = caller.owner.clone().filter(|_| is_theirs);

@@ -34,6 +34,7 @@ use serde::Deserialize;
 
 use self::exam::Exam;
 pub use self::finding::{Finding, Place, Severity};
+use self::follow::Depth;
 use self::index::Index;
 pub use self::manual::manual;
 pub use self::repair::plan_repairs;
@@ -42,9 +43,6 @@ pub use self::rules::{RULES, Rule};
 use crate::claude::{HookSet, Inputs};
 use crate::host::Host;
 use crate::{parallel, platform};
-
-/// Of one rule on one hook.
-const CHECKS_AT_A_TIME: usize = 1000;
 
 /// What `hookman doctor` reports.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -66,7 +64,7 @@ pub struct Report {
 pub fn examine(host: &Host, inputs: &Inputs) -> Report {
     let mut index = Index::start(host);
     let set = HookSet::load(host, inputs);
-    let exam = Exam::new(host, &set, &inputs.replaced);
+    let exam = Exam::new(host, &set, &inputs.replaced, Depth::Behaviour);
     let mut findings = without_repeats(diagnose(&exam, &mut index));
     findings.sort_by(|a, b| {
         (a.place.path(), a.place.span.start).cmp(&(b.place.path(), b.place.span.start))
@@ -81,7 +79,7 @@ pub fn examine(host: &Host, inputs: &Inputs) -> Report {
 /// For each of `set.hooks`, why it cannot start, if it cannot. Starts no process.
 pub fn obstacles(host: &Host, set: &HookSet) -> Vec<Option<String>> {
     let (planned, index) = (HashMap::new(), Index::default());
-    let exam = Exam::new(host, set, &planned);
+    let exam = Exam::new(host, set, &planned, Depth::Syntax);
     let findings = apply(&rules::OBSTACLES, &exam, &index).into_iter();
     let mut obstacles = vec![None; set.hooks.len()];
     for finding in findings.filter(|finding| finding.severity > Severity::Note) {
@@ -116,8 +114,7 @@ fn diagnose(exam: &Exam, index: &mut Index) -> Vec<Finding> {
 }
 
 fn apply(rules: &[&Rule], exam: &Exam, index: &Index) -> Vec<Finding> {
-    let batch = 1 + CHECKS_AT_A_TIME / exam.entries.len().max(1);
-    parallel::map(rules, batch, |rule| rule.check.run(exam, index)).into_iter().flatten().collect()
+    parallel::map(rules, |rule| rule.check.run(exam, index)).into_iter().flatten().collect()
 }
 
 /// One cause gives one finding: the most severe, and of those the first.

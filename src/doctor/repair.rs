@@ -11,6 +11,7 @@ use anyhow::{Result, bail, ensure};
 use super::entry::Entry;
 use super::exam::Exam;
 use super::finding::{Finding, Repair, quoted};
+use super::follow::Depth;
 use super::index::Index;
 use super::{diagnose, waking};
 use crate::claude::{HookSet, Inputs};
@@ -58,7 +59,7 @@ fn settle(
     for _ in 0..MAX_PASSES {
         let inputs = Inputs { replaced: plan.contents().collect(), ..inputs.clone() };
         let set = HookSet::load(host, &inputs);
-        let exam = Exam::new(host, &set, &inputs.replaced);
+        let exam = Exam::new(host, &set, &inputs.replaced, Depth::Behaviour);
         let mut findings = diagnose(&exam, index);
         for finding in
             findings.iter_mut().filter(|it| fragile.iter().any(|file| file == it.place.path()))

@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::install::script::Installed;
 use crate::install::{self};
 use crate::shell::{listed, program_name};
-use crate::text::Span;
+use crate::text::{Span, places_of, with_lf};
 
 pub(super) struct Script {
     pub document: Arc<Document>,
@@ -36,9 +36,9 @@ pub(super) struct Shebang {
 
 impl Script {
     pub fn new(document: Arc<Document>, real_path: PathBuf) -> Self {
-        let ends = document.text.match_indices("\r\n").enumerate();
-        let carriage_returns = ends.map(|(earlier, (at, _))| at - earlier).collect();
-        let installed = install::script::inspect(&document.text.replace("\r\n", "\n"));
+        let ends = places_of("\r\n", &document.text).enumerate();
+        let carriage_returns = ends.map(|(earlier, at)| at - earlier).collect();
+        let installed = install::script::inspect(&with_lf(&document.text));
         Self { shebang: Shebang::of(&document), document, real_path, carriage_returns, installed }
     }
 
@@ -53,7 +53,7 @@ impl Script {
 
     /// The text as it reads once its line ends are repaired.
     pub fn text(&self) -> String {
-        self.document.text.replace("\r\n", "\n")
+        with_lf(&self.document.text).into_owned()
     }
 
     /// Where an offset into `text` is in the document.

@@ -41,7 +41,7 @@ pub fn render(template: &Template, scope: Scope) -> String {
 
 /// What a script is, if hookman wrote it.
 pub fn inspect(text: &str) -> Option<Installed> {
-    let unix = text.replace("\r\n", "\n");
+    let unix = text::with_lf(text.contains(STAMP).then_some(text)?);
     let stamp = unix.split_inclusive('\n').find(|line| line.starts_with(STAMP))?;
     let words: Vec<_> = stamp[STAMP.len()..].split_whitespace().collect();
     let [name, scope, script_digest, entries_digest, ..] = words[..] else { return None };

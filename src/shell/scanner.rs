@@ -39,7 +39,8 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn eat(&mut self, expected: &str) -> bool {
-        let found = self.rest.starts_with(expected);
+        // Most tries fail on the first byte, which is quicker to compare alone.
+        let found = self.peek() == expected.bytes().next() && self.rest.starts_with(expected);
         if found {
             self.take(expected.len());
         }

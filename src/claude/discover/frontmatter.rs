@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{FILES_AT_A_TIME, Finder, entries};
+use super::{Finder, entries};
 use crate::claude::{Fault, FaultKind, Loss, Owner, Source, SourceKind, yaml};
 use crate::parallel;
 use crate::scope::Scope;
@@ -28,7 +28,7 @@ impl Finder<'_> {
             let found = skills.chain(commands).chain(agents);
             candidates.extend(found.map(|(kind, path)| (kind, owner, path)));
         }
-        let sources = parallel::map(&candidates, FILES_AT_A_TIME, |(kind, owner, path)| {
+        let sources = parallel::map(&candidates, |(kind, owner, path)| {
             self.markdown_source(kind.clone(), owner, path.clone())
         });
         sources.into_iter().flatten().collect()

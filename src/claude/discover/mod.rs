@@ -27,8 +27,6 @@ pub const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
     "/etc/claude-code"
 };
 
-const FILES_AT_A_TIME: usize = 32;
-
 /// Where to look, beyond what the host says.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {

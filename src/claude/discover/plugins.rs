@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::manifest::{dependencies, manifest_path};
 use super::marketplace::{Install, Installed, Listing, Location, Marketplace, is_barred};
-use super::{FILES_AT_A_TIME, Finder, entries, record};
+use super::{Finder, entries, record};
 use crate::claude::{Owner, Plugin, Reason, Source, SourceKind};
 use crate::git::Repository;
 use crate::json::Node;
@@ -158,7 +158,7 @@ impl Finder<'_> {
         let mut sources = Vec::new();
         for scope in [Scope::User].into_iter().chain(project) {
             let skills = entries(&scope.folder(self.host, &self.host.start).join("skills"));
-            let found = parallel::map(&skills, FILES_AT_A_TIME, |root| self.skills_plugin(root));
+            let found = parallel::map(&skills, |root| self.skills_plugin(root));
             for SkillsPlugin { plugin, files, name, is_on_by_default } in
                 found.into_iter().flatten()
             {

@@ -40,7 +40,7 @@ struct Counts(HashMap<Box<str>, u32>);
 /// Returns how many calls were counted.
 pub fn print(out: &mut impl Write, query: &Query, days: &[Day], format: Format) -> Result<usize> {
     let shares: Vec<_> = days.chunks(days.len().div_ceil(parallel::MOST_THREADS).max(1)).collect();
-    let mut counted = parallel::map(&shares, 1, |days| Stats::of(query, days)).into_iter();
+    let mut counted = parallel::map_at_once(&shares, |days| Stats::of(query, days)).into_iter();
     let stats = counted.try_fold(Stats::default(), |all, more| anyhow::Ok(all.plus(more?)))?;
     match format {
         Format::Json => crate::cli::view::write_json(out, &stats)?,

@@ -44,7 +44,7 @@ fn line_ends(
     launch: &Launch,
 ) -> Option<Finding> {
     let text = &script.document.text;
-    let first = text.find("\r\n")?;
+    let first = crate::text::places_of("\r\n", text).next()?;
     let shebang =
         script.shebang.as_ref().filter(|it| launch.via == Via::Direct && it.span.end == first);
     if shebang.is_none() && run.unit.language != Language::Shell {

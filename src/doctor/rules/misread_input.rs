@@ -82,7 +82,9 @@ fn use_of(unit: &Unit, name: &str) -> Option<Span> {
     }
     let lookups = [format!(".get(\"{name}\""), format!(".get('{name}'")];
     let mut found = lookups.iter().filter(|_| !listed(COMMON_NAMES, name));
-    found.find_map(|text| unit.trace.bare_text.find(text).map(|at| at..at + text.len()))
+    found.find_map(|text| {
+        crate::text::places_of(text, &unit.trace.bare_text).next().map(|at| at..at + text.len())
+    })
 }
 
 /// The filter of a `jq` that names no file.

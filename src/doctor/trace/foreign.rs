@@ -2,6 +2,7 @@
 
 use super::{Condition, Exit, Language, Output, Print, Read, Substitute, Trace, Usage, lexer};
 use crate::shell::{Quote, listed};
+use crate::text;
 
 /// What comes before the name of an environment variable.
 const ENVIRONMENT: &[&str] = &[
@@ -77,8 +78,9 @@ pub(super) fn trace(text: &str, language: Language) -> Trace {
 
 /// Where each name starts in `const { A, B } = process.env`.
 fn destructured(code: &str) -> impl Iterator<Item = usize> {
-    let lists = code.match_indices("process.env").filter_map(|(at, mark)| {
-        let is_whole = !code[at + mark.len()..].starts_with(['.', '[']);
+    const MARK: &str = "process.env";
+    let lists = text::places_of(MARK, code).filter_map(|at| {
+        let is_whole = !code[at + MARK.len()..].starts_with(['.', '[']);
         let before = code[..at].trim_end().strip_suffix('=').filter(|_| is_whole)?;
         let inside = before.trim_end().strip_suffix('}')?;
         Some(inside.rfind('{')?..inside.len())
@@ -91,7 +93,8 @@ fn destructured(code: &str) -> impl Iterator<Item = usize> {
 
 /// Where each of `marks` starts and ends, in order, when it is not the tail of a longer name.
 fn occurrences(code: &str, marks: &[&str]) -> Vec<(usize, usize)> {
-    let found = marks.iter().flat_map(|mark| code.match_indices(mark));
+    let found =
+        marks.iter().flat_map(|mark| text::places_of(mark, code).map(move |start| (start, mark)));
     let mut found: Vec<_> = found
         .filter(|(start, _)| !code[..*start].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
         .map(|(start, mark)| (start, start + mark.len()))

@@ -28,12 +28,24 @@ pub(super) fn without_comment_lines(text: &str, marker: &str) -> String {
 }
 
 fn blank(onto: &mut String, text: &str) {
-    onto.extend(text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+    for line in text.split_inclusive('\n') {
+        let end = if line.ends_with('\n') { "\n" } else { "" };
+        pad(onto, line.len() - end.len());
+        onto.push_str(end);
+    }
+}
+
+fn pad(onto: &mut String, length: usize) {
+    const SPACES: &str = "                                ";
+    (0..length)
+        .step_by(SPACES.len())
+        .for_each(|at| *onto += &SPACES[..SPACES.len().min(length - at)]);
 }
 
 pub(super) fn lex(text: &str, language: Language) -> Lexed {
     let is_js = language == Language::JavaScript;
-    let mut lexed = Lexed { bare: String::new(), skeleton: String::new(), unclosed: None };
+    let [bare, skeleton] = [(); 2].map(|()| String::with_capacity(text.len()));
+    let mut lexed = Lexed { bare, skeleton, unclosed: None };
     let mut at = 0;
     while let Some(next) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -49,7 +61,7 @@ pub(super) fn lex(text: &str, language: Language) -> Lexed {
             '/' if is_js && expects_operand(&lexed.skeleton) => regex_length(rest).map(Some),
             _ => None,
         };
-        let length = literal.flatten().unwrap_or(next.len_utf8());
+        let length = literal.flatten().unwrap_or_else(|| code_length(rest));
         if literal == Some(None) {
             lexed.unclosed = Some(at..at + 1);
             break;
@@ -64,14 +76,20 @@ pub(super) fn lex(text: &str, language: Language) -> Lexed {
         if literal.is_some() {
             let quotes = if is_docstring { 3 } else { 1 };
             lexed.skeleton.extend(std::iter::repeat_n('"', quotes));
-            lexed.skeleton.extend(std::iter::repeat_n(' ', length - 2 * quotes));
+            pad(&mut lexed.skeleton, length - 2 * quotes);
             lexed.skeleton.extend(std::iter::repeat_n('"', quotes));
         } else {
-            lexed.skeleton.push(next);
+            lexed.skeleton += &rest[..length];
         }
         at += length;
     }
     lexed
+}
+
+/// The first character, and all after it that cannot start a string, a comment or a regex.
+fn code_length(rest: &str) -> usize {
+    let may_start_one = |byte| matches!(byte, b'"' | b'\'' | b'`' | b'/' | b'#');
+    rest.bytes().skip(1).position(may_start_one).map_or(rest.len(), |at| at + 1)
 }
 
 fn comment_length(rest: &str, is_js: bool, at_start: bool) -> Option<usize> {
@@ -174,7 +192,13 @@ impl Lexed {
         }
         let mut open = Vec::new();
         let (mut line_start, mut has_colon) = (0, false);
-        for (at, c) in self.skeleton.char_indices().chain([(self.skeleton.len(), '\n')]) {
+        let marks = self
+            .skeleton
+            .bytes()
+            .map(char::from)
+            .enumerate()
+            .filter(|(_, c)| matches!(c, '(' | '[' | '{' | ')' | ']' | '}' | ':' | '\n'));
+        for (at, c) in marks.chain([(self.skeleton.len(), '\n')]) {
             match c {
                 '(' | '[' | '{' => open.push((at, c)),
                 ')' | ']' | '}' => match (open.pop(), c) {

@@ -231,6 +231,19 @@ impl Trace {
         }
     }
 
+    /// A trace of nothing but any syntax error, which takes half the time.
+    pub fn of_syntax(text: &str, language: Language) -> Self {
+        let syntax_error = match language {
+            Language::Shell => shell::parse(text)
+                .err()
+                .filter(|error| !error.over_limit)
+                .map(|error| (error.span, error.message)),
+            Language::Other => None,
+            _ => lexer::lex(text, language).syntax_error(language),
+        };
+        Self { syntax_error, ..Self::default() }
+    }
+
     /// Whether the text checks for what it launches, and so expects that it may be absent.
     pub fn probes(&self, launch: &Launch) -> bool {
         match &launch.path {
