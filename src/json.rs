@@ -1,6 +1,7 @@
 //! JSON as a tree that knows where each part was written.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseError;
@@ -128,6 +129,23 @@ impl Node {
             Kind::Object(members) => members,
             _ => &[],
         }
+    }
+
+    /// For each member, the index of the last one with its key, which is the one that counts.
+    pub fn last_of_each_key(&self) -> impl Iterator<Item = usize> {
+        // A table pays only for a large object, and nearly all are small.
+        const SMALL: usize = 12;
+        let members = self.members();
+        let keys = members.iter().enumerate().map(|(index, member)| (&member.key, index));
+        let table: Option<HashMap<_, _>> = (members.len() > SMALL).then(|| keys.collect());
+        members.iter().map(move |member| match &table {
+            Some(table) => table[&member.key],
+            None => members.iter().rposition(|other| other.key == member.key).unwrap_or_default(),
+        })
+    }
+
+    pub fn repeats_a_key(&self) -> bool {
+        self.last_of_each_key().enumerate().any(|(own, last)| own != last)
     }
 
     /// An array's items; none for any other value.

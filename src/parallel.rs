@@ -1,20 +1,21 @@
 //! Sharing work among the machine's cores.
 
 use std::borrow::Borrow;
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{iter, panic, thread};
 
+use foldhash::HashMap;
+
 use crate::platform;
 
 /// Each thread has memory of its own, so more would cost much for little speed.
 pub const MOST_THREADS: usize = 4;
 
-/// Less work than this is done sooner than another thread is started.
-const WORTH_SHARING: Duration = Duration::from_micros(400);
+/// Less work than this gains nothing from a thread, which may first have to wait for a core.
+const WORTH_SHARING: Duration = Duration::from_micros(1500);
 
 /// `work` on each item, in order. Other threads join in if the first items show it to be worth it.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {

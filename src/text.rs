@@ -19,7 +19,11 @@ pub fn with_lf(text: &str) -> Cow<'_, str> {
 
 /// Where `word` starts in `text`, each time. On a whole script, several times as fast as `find`.
 pub fn places_of<'a>(word: &'a str, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-    memchr::memmem::find_iter(text.as_bytes(), word)
+    // Setting the search up costs more than `contains` does on a short text.
+    text.contains(word)
+        .then(|| memchr::memmem::find_iter(text.as_bytes(), word))
+        .into_iter()
+        .flatten()
 }
 
 /// Whether a terminal would act on this character, or let it reorder the text around it.

@@ -50,8 +50,8 @@ impl Checker {
     fn members(&mut self, object: &Node, path: &str, shown: &str) {
         let any_key = format!("{path}*");
         let takes_any_key = TABLE.contains_key(any_key.as_str());
-        let last: HashMap<_, _> = object.members().iter().map(|each| (&each.key, each)).collect();
-        for member in object.members().iter().filter(|each| std::ptr::eq(last[&each.key], *each)) {
+        let counting = object.last_of_each_key().enumerate().filter(|(own, last)| own == last);
+        for member in counting.map(|(index, _)| &object.members()[index]) {
             let shown = format!("{shown}{}", member.key);
             if takes_any_key {
                 self.value(&member.value, &any_key, &shown);

@@ -13,7 +13,7 @@ use crate::edit::{History, Plan, Step, Writer};
 use crate::host::Host;
 use crate::wording::{count, series};
 
-/// The flags of every command that writes.
+// The flags of every command that writes. clap would take a doc comment for the command's own.
 #[derive(clap::Args, Debug, Default, Clone, Copy)]
 pub struct Consent {
     /// Write without asking

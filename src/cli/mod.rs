@@ -57,6 +57,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Choose hook templates and install them
     Init(init::Args),

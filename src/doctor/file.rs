@@ -1,6 +1,5 @@
 //! One source of hooks as rules see it: places in it, and edits to it.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -125,12 +124,12 @@ impl<'a> File<'a> {
                 .then(|| Repair::Edit(self.document.clone(), vec![splice]));
         }
         // A value built from the node would have lost the first of a repeated key.
-        self.edit(|editor| (!repeats_a_key(node)).then(|| vec![editor.replace(node, value)]))
+        self.edit(|editor| (!loses_a_value(node)).then(|| vec![editor.replace(node, value)]))
     }
 
     /// A node's value, unless that would lose the first of a repeated key.
     pub fn whole_value(&self, node: &Node) -> Option<Value> {
-        (!repeats_a_key(node)).then(|| node.to_value())
+        (!loses_a_value(node)).then(|| node.to_value())
     }
 
     pub fn rename(&self, member: &Member, key: &str) -> Option<Repair> {
@@ -179,8 +178,7 @@ fn hidden_faults(hook: &Hook) -> impl Iterator<Item = Fault> {
     })
 }
 
-fn repeats_a_key(node: &Node) -> bool {
-    let mut seen = HashSet::new();
-    node.members().iter().any(|member| !seen.insert(&member.key) || repeats_a_key(&member.value))
-        || node.items().iter().any(repeats_a_key)
+fn loses_a_value(node: &Node) -> bool {
+    let mut inside = node.members().iter().map(|member| &member.value).chain(node.items());
+    node.repeats_a_key() || inside.any(loses_a_value)
 }

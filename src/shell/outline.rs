@@ -62,7 +62,12 @@ pub(super) struct Outline<'a> {
 impl<'a> Scanner<'a> {
     /// Parses commands as far as the end, or an unmatched `closer`.
     pub(super) fn script(&mut self, closer: Option<u8>) -> Parsed<Script> {
-        let mut outline = Outline::default();
+        // Tokens are large to move, so there is room for a usual command from the start.
+        let mut outline = Outline {
+            text: String::with_capacity(64),
+            tokens: Vec::with_capacity(6),
+            ..Outline::default()
+        };
         loop {
             self.skip_blanks();
             let closes = self.peek() == closer && outline.open.is_empty();

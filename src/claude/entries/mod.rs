@@ -2,8 +2,6 @@
 
 mod groups;
 
-use std::collections::HashMap;
-
 use super::{Event, Fault, FaultKind, Hook, Loss, Owner, Reason, Source, SourceKind, parked};
 use crate::json::{Kind, Member, Node};
 use crate::text::Span;
@@ -178,9 +176,8 @@ impl<'a> Reader<'a> {
         above: &Above<'a>,
         mut read: impl FnMut(&mut Self, &'a Member, &Above<'a>),
     ) {
-        let last: HashMap<_, _> = object.members().iter().map(|each| (&each.key, each)).collect();
-        for member in object.members() {
-            let winner = &last[&member.key].key_span;
+        for (member, last) in object.members().iter().zip(object.last_of_each_key()) {
+            let winner = &object.members()[last].key_span;
             let mut above = above.clone();
             if *winner != member.key_span {
                 above.lost = Some(Reason::RepeatedKey(winner.clone()));

@@ -3,7 +3,6 @@ use std::collections::HashMap;
 use super::{Check, Rule};
 use crate::doctor::Severity;
 use crate::doctor::exam::Exam;
-use crate::doctor::fallout::never_run;
 use crate::doctor::file::File;
 use crate::doctor::finding::{Finding, Repair, quoted};
 use crate::edit::json::Fragment;
@@ -32,14 +31,17 @@ fn check(exam: &Exam) -> Vec<Finding> {
 
 fn visit(file: &File, node: &Node, in_hooks: bool, found: &mut Vec<Finding>) {
     let members = node.members();
-    let mut seen = HashMap::new();
-    let mut repeats = Vec::new();
-    for (index, member) in members.iter().enumerate() {
-        repeats.extend(seen.insert(&member.key, index).map(|earlier| (earlier, index)));
+    for member in members {
         visit(file, &member.value, in_hooks || member.key == "hooks", found);
     }
     node.items().iter().for_each(|item| visit(file, item, in_hooks, found));
-
+    if !node.repeats_a_key() {
+        return;
+    }
+    let mut seen = HashMap::new();
+    let with_earlier =
+        |(index, member): (usize, &Member)| Some((seen.insert(member.key.clone(), index)?, index));
+    let mut repeats: Vec<_> = members.iter().enumerate().filter_map(with_earlier).collect();
     repeats.retain(|&(_, later)| !super::unknown_field::is_annotation(&members[later].key));
     // Two matchers mean two groups run together, and merging their handlers would mix them up.
     let is_ambiguous = in_hooks
@@ -57,10 +59,11 @@ fn report(file: &File, earlier: &Member, later: &Member) -> Finding {
     let (severity, effect) = match lost.len() {
         _ if is_same => (Severity::Note, "the two values are the same, so nothing is lost".into()),
         0 => (Severity::Warning, format!("the value on line {line} is dropped")),
-        hooks => {
-            let effect = format!("the value on line {line} is dropped: {}", never_run(hooks));
-            (Severity::Error, effect.replace("this hook", "its hook").replace("these", "its"))
-        }
+        1 => (Severity::Error, format!("the value on line {line} is dropped: its hook never runs")),
+        hooks => (
+            Severity::Error,
+            format!("the value on line {line} is dropped: its {hooks} hooks never run"),
+        ),
     };
     let message = format!("the key {} is repeated", quoted(&later.key));
     RULE.finding(severity, file.place(&later.key_span), message)

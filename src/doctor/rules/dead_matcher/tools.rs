@@ -49,8 +49,7 @@ fn why_dead(name: &str) -> (bool, String) {
 }
 
 pub(super) fn by_pattern(text: &str, matcher: &Matcher) -> Option<Diagnosis> {
-    let is_live = finds_a_tool(matcher);
-    if let Some(diagnosis) = permission_rule(text, is_live) {
+    if let Some(diagnosis) = permission_rule(text, matcher) {
         return Some(diagnosis);
     }
     match matcher {
@@ -59,7 +58,7 @@ pub(super) fn by_pattern(text: &str, matcher: &Matcher) -> Option<Diagnosis> {
             Some(invalid(cause, "write `.*` for any text, and escape what is meant literally"))
         }
         // A regex that finds no built-in tool may be meant for MCP tools, whose names are unknown.
-        _ if is_live || text.contains("mcp") || text.contains("__") => None,
+        _ if text.contains("mcp") || text.contains("__") || finds_a_tool(matcher) => None,
         _ if is_about_input(text) => {
             let message = format!(
                 "{} is tried against the tool's name, never a file or a command",
@@ -76,7 +75,7 @@ fn finds_a_tool(matcher: &Matcher) -> bool {
 }
 
 /// `Bash(git *)`, or `Edit:*.ts`, in all or part of the matcher.
-fn permission_rule(text: &str, is_partial: bool) -> Option<Diagnosis> {
+fn permission_rule(text: &str, matcher: &Matcher) -> Option<Diagnosis> {
     let text = with_brackets(text);
     let mut rules = matching::rules_in(&text)?;
     let dead = rules.iter().find_map(|(name, pattern)| {
@@ -84,6 +83,7 @@ fn permission_rule(text: &str, is_partial: bool) -> Option<Diagnosis> {
         let is_built_in = !name.starts_with("mcp__") && matching::meant_tool(name).is_some();
         (is_built_in && !finds_a_tool(&Matcher::parse(&rule, None))).then_some(rule)
     })?;
+    let is_partial = finds_a_tool(matcher);
     rules.iter_mut().for_each(|(_, pattern)| _ = pattern.take_if(|pattern| *pattern == "*"));
     let is_regex = |pattern: &str| pattern.contains(".*") || pattern.contains('|');
     let narrowing = matching::as_filters(&rules, is_regex).map(|(tools, filters)| {
