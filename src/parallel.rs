@@ -15,7 +15,7 @@ use crate::platform;
 pub const MOST_THREADS: usize = 4;
 
 /// Less work than this gains nothing from a thread, which may first have to wait for a core.
-const WORTH_SHARING: Duration = Duration::from_micros(1500);
+const WORTH_SHARING: Duration = Duration::from_micros(800);
 
 /// `work` on each item, in order. Other threads join in if the first items show it to be worth it.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
