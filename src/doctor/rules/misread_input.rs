@@ -71,20 +71,29 @@ fn use_of(unit: &Unit, name: &str) -> Option<Span> {
             first.and_then(|path| path.split(['.', ' ', '|', '/']).next()) == Some(name)
         };
         // With any other source of JSON about, only a filter on the input itself is known to be.
-        let has_other_source = unit
-            .trace
-            .launches
-            .iter()
-            .any(|it| it.name != "jq" && (it.flow.is_feeding || it.flow.in_subshell));
+        let has_other_source = unit.trace.reads_files
+            || unit
+                .trace
+                .launches
+                .iter()
+                .any(|it| it.name != "jq" && (it.flow.is_feeding || it.flow.in_subshell));
         let is_fed_input = !has_other_source && !unit.trace.input_reads.is_empty();
         let mut filters = unit.trace.launches.iter().filter(|it| !it.flow.is_fed || is_fed_input);
         return filters.find(names_it).map(|launch| launch.span.clone());
     }
-    let lookups = [format!(".get(\"{name}\""), format!(".get('{name}'")];
+    let input = loaded_variable(&unit.trace.bare_text)?;
+    let lookups = [format!("{input}.get(\"{name}\""), format!("{input}.get('{name}'")];
     let mut found = lookups.iter().filter(|_| !listed(COMMON_NAMES, name));
     found.find_map(|text| {
         crate::text::places_of(text, &unit.trace.bare_text).next().map(|at| at..at + text.len())
     })
+}
+
+/// The variable that holds the only JSON that a Python script loads.
+fn loaded_variable(text: &str) -> Option<&str> {
+    let mut loads = text.lines().filter(|line| line.contains("json.load"));
+    let (variable, _) = loads.next()?.split_once('=')?;
+    loads.next().is_none().then(|| variable.trim())
 }
 
 /// The filter of a `jq` that names no file.
@@ -107,13 +116,16 @@ fn quoted_path(unit: &Unit) -> Option<Finding> {
         })
     };
     let is_captured_path = |launch: &&Launch| {
-        let path = jq_filter(launch).and_then(|filter| filter.split([' ', '/']).next());
+        let path = jq_filter(launch).filter(|filter| !filter.contains('|'));
+        let path = path.and_then(|filter| filter.split("//").next()).map(str::trim);
         path == Some(".tool_input.file_path") && launch.flow.in_subshell && !launch.flow.is_feeding
     };
     let launch = unit.trace.launches.iter().filter(is_captured_path).find(|it| !is_raw(it))?;
     // It may go into other JSON, or have its quotes taken off later.
     let is_handled =
-        ["argjson", "tr -d", "xargs", "eval", r#"\""#].iter().any(|it| unit.mentions(it));
+        ["argjson", "tr -d", "xargs", "eval", r#"\""#, r#"'"'"#, r#"": %s"#, r#"":%s"#]
+            .iter()
+            .any(|it| unit.mentions(it));
     let finding =
         RULE.warning(unit.place(&launch.span), "without `-r`, `jq` prints the path in quotes");
     (!is_handled).then(|| {
@@ -123,16 +135,18 @@ fn quoted_path(unit: &Unit) -> Option<Finding> {
 
 fn from_arguments(entry: &Entry, run: &Run) -> Option<Finding> {
     let (unit, (_, launch)) = (&run.unit, entry.caller(run)?);
-    let mark = match unit.language {
-        Language::Python => "sys.argv[1]",
-        Language::JavaScript => "process.argv[2]",
+    // In JavaScript a missing argument is no error until it is used.
+    let marks: &[&str] = match unit.language {
+        Language::Python => &["sys.argv[1]"],
+        Language::JavaScript => &["parse(process.argv[2])", "process.argv[2]."],
         _ => return None,
     };
     let is_given = !launch.arguments.is_empty() || launch.flow.is_fed || unit.reads_input();
-    let is_optional =
-        unit.mentions("len(sys.argv)") || unit.mentions("argv.length") || unit.mentions("argv[2] ");
-    let at = unit.trace.bare_text.find(mark).filter(|_| !is_given && !is_optional)?;
-    let finding =
-        RULE.warning(unit.place(&(at..at + mark.len())), "Claude Code passes no arguments");
+    let checks = ["len(sys.argv)", "argv[1:", "IndexError", "argv.length", "argv[2] "];
+    let is_optional = checks.iter().any(|it| unit.mentions(it));
+    let span =
+        marks.iter().find_map(|it| unit.trace.bare_text.find(it).map(|at| at..at + it.len()));
+    let span = span.filter(|_| !is_given && !is_optional)?;
+    let finding = RULE.warning(unit.place(&span), "Claude Code passes no arguments");
     Some(finding.effect("there is nothing here").help("read the JSON on standard input"))
 }

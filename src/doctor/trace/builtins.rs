@@ -51,7 +51,11 @@ impl<'a> Walker<'a> {
             self.said.push(self.text_of(&simple.words));
             return self.call(&name, flow);
         }
-        if !flow.is_fed && drains_input(&name, arguments) {
+        self.has_new_input |= name == "exec" && arguments.is_empty() && flow.is_fed;
+        self.trace.exits_on_error |= name == "set" && arguments.iter().any(is_errexit);
+        // A function may be called with other input the next time.
+        let has_hooks_input = !flow.is_fed && !self.has_new_input && self.function_depth == 0;
+        if has_hooks_input && flow.instead_of.is_none() && drains_input(&name, arguments) {
             self.trace.input_reads.push((command.span.clone(), flow.condition));
         }
         match name.as_str() {
@@ -205,6 +209,10 @@ fn is_probe(name: &str, arguments: &[Word]) -> bool {
     listed("which type hash whence", name)
         || name == "command" && listed("-v -V", &option)
         || !name.contains('/') && arguments.len() == 1 && option == "--version"
+}
+
+fn is_errexit(word: &Word) -> bool {
+    word.literal().is_some_and(|it| it == "errexit" || it.starts_with('-') && it.contains('e'))
 }
 
 fn drains_input(name: &str, arguments: &[Word]) -> bool {

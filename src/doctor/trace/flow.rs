@@ -24,6 +24,8 @@ pub(super) struct Walker<'a> {
     pub function_depth: usize,
     /// An earlier `exit` or `return` may have been taken.
     pub may_have_left: bool,
+    /// An `exec` has put something else in place of the hook's standard input.
+    pub has_new_input: bool,
 }
 
 pub(super) fn trace(source: &str, surroundings: &Surroundings) -> Trace {
@@ -56,6 +58,7 @@ pub(super) fn trace_within(
         nesting,
         function_depth: 0,
         may_have_left: false,
+        has_new_input: false,
     };
     let is_plain = |(simple, redirects): &(&shell::Simple, &[_])| {
         simple.assignments.is_empty() && redirects.is_empty()
@@ -122,6 +125,7 @@ impl<'a> Walker<'a> {
         let is_fed = !feeders.is_empty();
         let is_piped = is_fed
             && flow.status_lost
+            && !flow.is_tested
             && flow.fallback == Fallback::None
             && matches!(last.kind, Kind::While(_));
         self.command(
@@ -170,7 +174,7 @@ impl<'a> Walker<'a> {
 
     /// Walks a condition and its body; returns the flow of what runs when the condition fails.
     fn branch(&mut self, branch: &'a Branch, flow: Flow) -> Flow {
-        self.list(&branch.condition, Flow { status_lost: true, ..flow });
+        self.list(&branch.condition, Flow { status_lost: true, is_tested: true, ..flow });
         let tested = branch.condition.items.last().and_then(tested_by);
         let condition = tested.unwrap_or(Condition::Other);
         self.list(&branch.body, self.under(flow, condition));

@@ -29,6 +29,10 @@ pub struct Trace {
     pub reads: Vec<Read>,
     /// Each command that reads all of the hook's standard input.
     pub input_reads: Vec<(Span, Condition)>,
+    /// Some file is redirected into a command.
+    pub reads_files: bool,
+    /// `set -e`, in any spelling.
+    pub exits_on_error: bool,
     pub exits: Vec<Exit>,
     /// Each `exit 2` that ends only a loop in a pipeline, whose status is then dropped.
     pub lost_exits: Vec<Span>,
@@ -132,6 +136,8 @@ pub struct Flow {
     pub is_feeding: bool,
     /// It is in a loop or group that is part of a pipeline, so that `exit` ends only that.
     is_piped: bool,
+    /// It is the condition of an `if` or a `while`.
+    is_tested: bool,
     /// How many messages had been printed when this branch began.
     said_before: usize,
 }

@@ -22,6 +22,8 @@ impl<'a> Walker<'a> {
                         output: Output::Elsewhere,
                         status_lost: true,
                         is_feeding: false,
+                        is_fed: flow.is_fed
+                            || self.source.as_bytes().get(part.span.start) == Some(&b'>'),
                         ..flow
                     };
                     self.apart(|walker| walker.list(script, Flow { in_subshell: true, ..flow }));
@@ -79,6 +81,8 @@ impl<'a> Walker<'a> {
         let mut output = flow.output;
         for redirect in &command.redirects {
             self.read(&redirect.target, Usage::Text, flow);
+            self.trace.reads_files |= redirect.operator == "<"
+                && !redirect.target.literal().is_some_and(|it| it.starts_with("/dev/"));
             if !redirect.is_text() {
                 self.note_path(&redirect.target);
             }

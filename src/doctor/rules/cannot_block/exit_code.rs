@@ -47,12 +47,13 @@ pub(super) fn dropped(entry: &Entry) -> Option<Finding> {
 
 /// An `exit 2` in a piped loop, which is a shell of its own.
 pub(super) fn in_pipeline(unit: &Unit) -> Option<Finding> {
-    let is_passed_on =
-        ["$?", "set -e", "PIPESTATUS", "lastpipe", "ERR"].iter().any(|it| unit.mentions(it));
-    let stops_on_error = unit
-        .script()
-        .and_then(|it| it.shebang.as_ref())
-        .is_some_and(|it| it.arguments.iter().any(|word| word.starts_with("-e")));
+    let is_passed_on = ["$?", "PIPESTATUS", "lastpipe", "ERR"].iter().any(|it| unit.mentions(it))
+        || unit.trace.exits.iter().any(|exit| exit.code.is_none());
+    let stops_on_error = unit.trace.exits_on_error
+        || unit
+            .script()
+            .and_then(|it| it.shebang.as_ref())
+            .is_some_and(|it| it.arguments.iter().any(|word| word.starts_with("-e")));
     let span = unit.trace.lost_exits.first().filter(|_| !is_passed_on && !stops_on_error)?;
     let finding = RULE.warning(unit.place(span), "in a loop after `|`, `exit` ends only the loop");
     Some(finding.help("write `done || exit 2`"))
