@@ -73,8 +73,7 @@ impl Program {
         // Later flags may be another program's, as in `sshpass -p x ssh -p 22`.
         self.0 = self.0.filter(|_| flag.len() > 2 || form == Form::Login);
         if form == Form::Last {
-            let end = end_of(text, at, |byte| !b";&|<>\n".contains(&byte));
-            at += text[at..end].trim_end().rfind(' ')? + 1;
+            at = values::last_argument(text, at)?;
         }
         let value = values::literal(text, at)?.range;
         if form == Form::Login && *flag == COOKIES {

@@ -50,6 +50,24 @@ pub fn literal(text: &str, at: usize) -> Option<Value> {
         .then_some(Value { range: start..end, quoted: quote.is_some() || scheme.is_some() })
 }
 
+/// Where the last argument starts, of a command whose arguments start at `at`.
+pub fn last_argument(text: &str, at: usize) -> Option<usize> {
+    const MOST_ARGUMENTS: usize = 8;
+    let next = |&start: &usize| {
+        let end = match quote_at(text, start) {
+            Some(quote) => quoted_end(text, start + quote.len(), quote) + quote.len(),
+            None => bare_end(&text[..text.floor_char_boundary(start + LONGEST_BARE)], start),
+        };
+        text.get(end..)?.starts_with(' ').then(|| end_of(text, end, |byte| byte == b' '))
+    };
+    let is_argument = |&start: &usize| {
+        let rest = &text[start..];
+        let is_redirect = rest.trim_start_matches(['1', '2']).starts_with(['<', '>']);
+        !(rest.is_empty() || is_redirect || rest.starts_with([';', '&', '|', '#', ')', '\n']))
+    };
+    std::iter::successors(Some(at), next).take_while(is_argument).take(MOST_ARGUMENTS).last()
+}
+
 /// The quote at `at`, escaped too, as it is in a command inside JSON.
 pub fn quote_at(text: &str, at: usize) -> Option<&'static str> {
     let rest = &text[at..];
@@ -61,7 +79,12 @@ pub fn closes_a_quote(text: &str, at: usize) -> bool {
     let Some(quote) = quote_at(text, at) else { return false };
     let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST_BARE))..at];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    text[at + quote.len()..].starts_with([' ', ';', '|', ')', ','])
+    let is_opened = line.rfind(['"', '\'']).is_some_and(|last| {
+        let lead = line[..=last].strip_suffix(quote);
+        lead.is_some_and(|lead| lead.is_empty() || lead.ends_with([' ', '(', '=']))
+    });
+    is_opened
+        && text[at + quote.len()..].starts_with([' ', ';', '|', ')', ','])
         && line.matches(quote).count() % 2 == 1
 }
 

@@ -97,6 +97,8 @@ fn review(scope: Scope) -> Result<bool> {
 
 fn staged_diff(repository: &Repository) -> Result<String> {
     let options = [
+        "-c",
+        "core.quotePath=false",
         "diff",
         "--cached",
         "--no-color",
@@ -117,10 +119,11 @@ fn without_secret_files(diff: &str, root: &Path) -> String {
     let (mut kept, mut is_secret) = (String::new(), false);
     for line in diff.split_inclusive('\n') {
         if let Some(names) = line.strip_prefix("diff --git ") {
-            let names = names.split([' ', '"', '\n']);
-            is_secret = names
-                .filter_map(|name| name.split_once('/'))
-                .any(|(_, name)| guard::is_secret_file(root, name));
+            // Names may hold spaces, so any ` b/` could be where the second begins.
+            let names = names.trim_end().replace('"', "");
+            let mut pairs =
+                names.match_indices(" b/").map(|(at, _)| [&names[2..at], &names[at + 3..]]);
+            is_secret = pairs.any(|pair| pair.iter().any(|name| guard::is_secret_file(root, name)));
             kept.extend([
                 line,
                 if is_secret { "(a file of secrets, whose contents are withheld)\n" } else { "" },

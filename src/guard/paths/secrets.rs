@@ -9,9 +9,9 @@ use crate::shell::listed;
 use crate::text::fits_any;
 use crate::{document, redact};
 
-const FILES: &str = ".env .env.* .env-* .env_* *.env .dev.vars .secrets *.secret .netrc _netrc \
-    .pgpass .my.cnf .git-credentials .htpasswd .pypirc .vault-token .vault_pass* .s3cfg .boto \
-    .credentials.json id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key \
+const FILES: &str = ".env .env.* .env-* .env_* .env*copy* *.env .dev.vars .secrets *.secret .netrc \
+    _netrc .pgpass .my.cnf .git-credentials .htpasswd .pypirc .vault-token .vault_pass* .s3cfg \
+    .boto .credentials.json id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 ssh_host_*_key \
     deploy_key deploy-key private_key *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx \
     *.keytab *.tfstate *.tfstate.backup terraform.tfvars kubeconfig *.kubeconfig wp-config.php";
 /// These are secret as data, such as `secrets.yml`, and not as source or prose.

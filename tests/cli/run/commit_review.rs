@@ -68,7 +68,9 @@ fn without_claude_code_the_commit_goes_through() {
 #[test]
 fn of_a_secret_file_only_the_name_is_sent() {
     let sandbox = Sandbox::new();
-    sandbox.write("project/my app/.env", "SMTP=plain-words\n");
+    for name in ["my app/.env", "prod copy.env", ".env copy", "plan b/my \"clé\".pem"] {
+        sandbox.write(&format!("project/{name}"), "SMTP=plain-words\n");
+    }
     sandbox.git(&["add", "."]);
     review(&sandbox, "echo 'VERDICT: PASS'").exits(0);
     let asked = sandbox.read("asked");
