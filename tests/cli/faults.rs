@@ -68,13 +68,14 @@ fn a_read_only_folder_changes_nothing() {
 #[test]
 fn what_is_no_file_is_refused_at_once() {
     type Placing = fn(&Sandbox);
-    let obstacles: [(Placing, &str); 4] = [
+    let obstacles: [(Placing, &str); 5] = [
         (
             |sandbox| drop(sandbox.run(sandbox.command("mkfifo").arg(sandbox.path(PROJECT)), "")),
             "not a regular file",
         ),
         (|sandbox| sandbox.link(PROJECT, "/dev/zero"), "not a regular file"),
         (|sandbox| sandbox.link(PROJECT, "settings.json"), "a loop of links"),
+        (|sandbox| sandbox.link(PROJECT, "gone/../a.json"), "a folder that does not exist"),
         (|sandbox| sandbox.write(PROJECT, " ".repeat(9 << 20)), "larger than 8 MiB"),
     ];
     for (place, message) in obstacles {
