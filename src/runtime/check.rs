@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::answer::Answer;
+use super::file_note::FileNote;
 use super::globs::Globs;
 use super::hook::Hook;
 use super::sections::{Section, seconds};
@@ -61,7 +62,12 @@ pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
     }
     formatter::finish_first(hook, &file);
 
-    let checked = file.state();
+    let call = hook.payload.tool_use_id.as_str();
+    let subject = format!("{} {:?} ", hook.payload.session_id, file.path);
+    let latest_edit = || FileNote::open(&hook.host, "checking", &file.path);
+    if is_async {
+        latest_edit().and_then(|note| note.replace(&(subject.clone() + call))).ok();
+    }
     let deadline = Instant::now() + seconds(None, MOST_SECONDS, MOST_SECONDS);
     let default = if is_async { DEFAULT_ASYNC_SECONDS } else { DEFAULT_SECONDS };
     let (mut ran, mut failures) = (Vec::new(), Vec::new());
@@ -78,7 +84,8 @@ pub fn run(hook: &Hook, is_async: bool) -> Result<Answer> {
         }
     }
     // Claude has edited the file again by now, and that edit has a check of its own.
-    let is_outdated = is_async && file.state() != checked;
+    let is_later = |note: FileNote| note.read().strip_prefix(&subject).is_some_and(|it| it != call);
+    let is_outdated = is_async && latest_edit().is_ok_and(is_later);
     Ok(if failures.is_empty() || is_outdated {
         Answer::Nothing
     } else {

@@ -1,12 +1,14 @@
 //! The programs that a shell command runs on this machine, however it is wrapped.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::shell::{self, Command, Inner, Kind, PartKind};
+use crate::shell::{self, Assignment, Command, Inner, Kind, PartKind};
 use crate::text::Span;
 
 /// How many times a command may be wrapped in the text of another.
 const MAX_NESTING: usize = 8;
+const MKTEMP: &str = "$(mktemp";
 
 #[derive(Debug)]
 pub struct Invocation {
@@ -42,6 +44,7 @@ fn read_script(text: &str, start: &Path, depth: usize, found: &mut Vec<Invocatio
     };
     // Each shell that is open at this point of the text, with its current folder.
     let mut shells = vec![(0..usize::MAX, start.to_owned())];
+    let mut is_temporary = HashMap::new();
     script.walk(&mut |command| {
         shells.retain(|(span, _)| span.end > command.span.start);
         let Some((_, folder)) =
@@ -57,14 +60,21 @@ fn read_script(text: &str, start: &Path, depth: usize, found: &mut Vec<Invocatio
         }
         if let Kind::Simple(simple) = &command.kind {
             let words: Vec<_> = simple.words.iter().map(|word| word.unquoted(text)).collect();
-            if let [cd, .., target] = &words[..]
-                && matches!(cd.as_str(), "cd" | "pushd")
-            {
-                *folder = if is_made_afresh(target, text) {
-                    std::env::temp_dir()
-                } else {
-                    moved(folder, target, start)
-                };
+            for Assignment { name, value, .. } in &simple.assignments {
+                is_temporary.insert(name.clone(), value.unquoted(text).starts_with(MKTEMP));
+            }
+            let is_made_afresh = |target: &str| {
+                let name = target.strip_prefix('$').map(|it| it.trim_matches(['{', '}']));
+                target.starts_with(MKTEMP)
+                    || name.and_then(|it| is_temporary.get(it)) == Some(&true)
+            };
+            match (words.first().map(String::as_str), words.get(1..).and_then(<[_]>::last)) {
+                (Some("cd" | "pushd"), Some(target)) if is_made_afresh(target) => {
+                    *folder = std::env::temp_dir();
+                }
+                (Some("cd" | "pushd"), Some(target)) => *folder = moved(folder, target, start),
+                (Some("popd" | "pushd"), _) => *folder = start.to_owned(),
+                _ => {}
             }
             if words.first().is_some_and(|word| shell::is_shell(shell::program_name(word))) {
                 for heredoc in command.redirects.iter().filter(|redirect| redirect.is_text()) {
@@ -87,13 +97,6 @@ fn read_words(words: Vec<String>, folder: PathBuf, depth: usize, found: &mut Vec
         Inner::Command(index) => read_words(words[index..].to_vec(), folder, depth + 1, found),
         Inner::Script { text, .. } => read_script(&text, &folder, depth + 1, found),
     }
-}
-
-/// Whether `target` is a new temporary folder: `$(mktemp -d)`, or a variable that `text` sets so.
-fn is_made_afresh(target: &str, text: &str) -> bool {
-    let name = target.trim_matches(['$', '{', '}']);
-    target.starts_with("$(mktemp")
-        || target.starts_with('$') && text.replace('"', "").contains(&format!("{name}=$(mktemp"))
 }
 
 /// The folder after a `cd`. One that only the shell could work out is taken to be `start`.

@@ -140,5 +140,5 @@ fn git_action(invocation: &Invocation) -> Option<(Action, PathBuf)> {
             _ => false,
         }
     });
-    (!sends_nothing).then_some((action, folder))
+    (!sends_nothing || words.iter().any(|word| word == "--no-dry-run")).then_some((action, folder))
 }

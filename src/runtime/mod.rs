@@ -10,6 +10,7 @@ mod check;
 mod commands;
 mod commit_review;
 mod context;
+mod file_note;
 mod formatter;
 mod gate;
 mod globs;

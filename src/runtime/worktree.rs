@@ -24,10 +24,14 @@ pub fn python_path(host: &Host, project: &Project) -> Option<OsString> {
     let library = if cfg!(windows) { "Lib" } else { "lib/*" };
     let lists = glob::glob(&format!("{inside}/{library}/site-packages/*.pth")).ok()?;
     let lists: Vec<_> = lists.flatten().filter_map(|file| Document::read(&file).ok()?).collect();
-    let installed = lists.iter().flat_map(|list| list.text.lines());
-    let installed = installed.filter_map(|line| Path::new(line).strip_prefix(&project.main).ok());
-    // A flat layout is installed through an import hook, which names no folder.
-    let own = installed.map(|folder| project.root.join(folder)).chain([project.root.clone()]);
+    let own = lists.iter().flat_map(|list| list.text.lines()).filter_map(|line| {
+        // A flat layout is installed through an import hook, which names no folder.
+        let is_import_hook = line.starts_with("import ") && line.contains("editable");
+        let folder = Path::new(line).strip_prefix(&project.main).ok();
+        folder.map(|it| project.root.join(it)).or(is_import_hook.then(|| project.root.clone()))
+    });
+    let mut own = own.peekable();
+    own.peek()?;
     std::env::join_paths(
         own.chain(host.var("PYTHONPATH").into_iter().flat_map(std::env::split_paths)),
     )

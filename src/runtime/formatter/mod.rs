@@ -6,9 +6,6 @@ mod ruff;
 mod rustfmt;
 mod table;
 
-use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -20,6 +17,7 @@ use serde::Deserialize;
 pub use self::detect::{FoundFormatter, formatters_in, json_indentation};
 use super::answer::Answer;
 use super::check::CheckOptions;
+use super::file_note::FileNote;
 use super::globs::Globs;
 use super::hook::{EditedFile, Hook};
 use super::payload::Payload;
@@ -27,7 +25,6 @@ use super::project::Project;
 use super::sections::{Section, seconds};
 use super::{scopes, task};
 use crate::host::Host;
-use crate::platform;
 use crate::scope::Scope;
 
 const DEFAULT_SECONDS: u32 = 20;
@@ -35,8 +32,6 @@ const DEFAULT_SECONDS: u32 = 20;
 const MOST_SECONDS: u32 = 55;
 /// Folders of other people's code.
 const NOT_OURS: &[&str] = &[".git", "node_modules", ".venv", "site-packages"];
-/// How many lock files all edited files share.
-const LOCKS: u64 = 64;
 
 /// Formatting each file that Claude edits.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -102,31 +97,18 @@ fn format_once(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), Strin
         format!("{tool_use_id} {transcript_path:?} {:?} {state:?}\n", file.path)
     };
     // A state folder that cannot be written must not keep the file from being formatted.
-    let Ok(mut lock) = lock(hook, &file.path) else { return format(hook, scope, file) };
-    let last = io::read_to_string(&lock).unwrap_or_default();
-    match last.strip_prefix(&stamp()) {
+    let Ok(note) = FileNote::open(&hook.host, "formatting", &file.path) else {
+        return format(hook, scope, file);
+    };
+    match note.read().strip_prefix(&stamp()) {
         Some("") => return Ok(()),
         Some(failure) => return Err(failure.to_owned()),
         None => {}
     }
     let result = format(hook, scope, file);
     let record = stamp() + result.as_ref().err().map_or("", String::as_str);
-    lock.set_len(0)
-        .and_then(|()| lock.rewind())
-        .and_then(|()| lock.write_all(record.as_bytes()))
-        .ok();
+    note.replace(&record).ok();
     result
-}
-
-fn lock(hook: &Hook, file: &Path) -> io::Result<File> {
-    let mut hasher = DefaultHasher::new();
-    file.hash(&mut hasher);
-    let folder = hook.host.state_dir.join("formatting");
-    platform::create_private_folder(&folder)?;
-    let path = folder.join((hasher.finish() % LOCKS).to_string());
-    let lock = platform::file_options(0o600).read(true).write(true).create(true).open(path)?;
-    lock.lock()?;
-    Ok(lock)
 }
 
 fn format(hook: &Hook, scope: Scope, file: &EditedFile) -> Result<(), String> {

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::{context_of, edit, hook, install, is_silent, set_options};
-use crate::support::Sandbox;
+use super::{context_of, edit, hook, install, is_silent, set_options, with};
+use crate::support::{HOOKMAN, Sandbox};
 
 #[test]
 fn gives_claude_the_end_of_each_failure() {
@@ -116,13 +116,19 @@ fn an_error_is_not_lost_behind_warnings() {
 }
 
 #[test]
-fn a_late_failure_is_dropped_once_the_file_has_changed() {
+fn a_late_failure_is_dropped_only_once_claude_has_edited_again() {
     let sandbox = Sandbox::new();
-    set_options(
-        &sandbox,
-        json!({"check": {"commands": [{"files": "*.py", "run": "echo mended >>{file}; false", "async": true}]}}),
-    );
+    let check_with = |run: &str| {
+        let check = json!({"files": "*.py", "run": run, "async": true});
+        set_options(&sandbox, json!({"check": {"commands": [check]}}));
+        hook(&sandbox, "check --async", &edit("project/a.py"))
+    };
     sandbox.write("project/a.py", "");
-    is_silent(hook(&sandbox, "check --async", &edit("project/a.py")));
-    assert_eq!(sandbox.read("project/a.py"), "mended\n");
+    assert!(context_of(check_with("echo mended >>{file}; false")).contains("failed"));
+
+    sandbox
+        .write_json("next.json", &with(edit("project/a.py"), json!({"session_id": "session-1"})));
+    let next_edit = format!("'{HOOKMAN}' run check --async <../next.json >../next.out");
+    is_silent(check_with(&format!("mkdir once && {next_edit}; false")));
+    assert!(sandbox.read("next.out").contains("failed"));
 }

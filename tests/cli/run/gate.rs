@@ -31,6 +31,9 @@ fn finds_a_commit_or_push_wherever_it_is() {
         "out=$(git commit -m x)",
         "(cd ../other && ls); git commit",
         "cd \"$PLACE\" && git commit",
+        "t=$(mktemp -d); pushd \"$t\"; ls; popd; git commit",
+        "tmp_dir=$(mktemp -d); dir=$PWD; cd \"$dir\" && git commit",
+        "d=$(mktemp -d); d=.; cd $d; git push -n --no-dry-run",
         "if ($?) { git commit -m x }",
     ] {
         assert!(refusal(&sandbox, text).is_some(), "{text}");
@@ -111,15 +114,20 @@ fn checks_run_as_in_ci_so_that_none_waits_for_changes() {
 
 #[test]
 fn a_borrowed_python_environment_imports_the_worktree() {
-    let sandbox = gated(json!({"commands": ["echo \"$PYTHONPATH\"; false"]}));
+    let sandbox = gated(json!({"commands": ["echo \"[$PYTHONPATH]\"; false"]}));
     sandbox.commit_all();
     sandbox.git(&["worktree", "add", "-q", "../tree"]);
-    let installed = format!("{}\n", sandbox.path("project/src").display());
-    sandbox.write("project/.venv/lib/python3.13/site-packages/__editable__.app.pth", installed);
-    let reason = refusal(&sandbox, "cd ../tree && git commit").unwrap();
-    assert!(
-        reason.contains("\n@ROOT@/tree/src:@ROOT@/tree\nThis worktree has no `.venv`"),
-        "{reason}"
-    );
+    for (installed, python_path) in [
+        ("import _virtualenv".to_owned(), ""),
+        ("import __editable___app_finder".to_owned(), "@ROOT@/tree"),
+        (sandbox.path("project/src").display().to_string(), "@ROOT@/tree/src"),
+    ] {
+        sandbox.write("project/.venv/lib/python3.13/site-packages/app.pth", installed);
+        let reason = refusal(&sandbox, "cd ../tree && git commit").unwrap();
+        assert!(
+            reason.contains(&format!("[{python_path}]\nThis worktree has no `.venv`")),
+            "{reason}"
+        );
+    }
     assert!(!refusal(&sandbox, "git commit").unwrap().contains("@ROOT@"));
 }

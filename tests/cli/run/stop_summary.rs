@@ -192,6 +192,8 @@ fn sees_a_rename_and_a_commands_edit_after_the_tests() {
     for (commands, is_untested) in [
         ("pytest; sed -i s/a/b/ b.py", true),
         ("pytest && echo >>b.py", true),
+        ("pytest; cp ../old.py b.py", true),
+        ("pytest; cp b.py ../backup/", false),
         ("pytest; ruff check b.py", false),
     ] {
         write_transcript(&sandbox, &[bash("mv a.py b.py", "ok"), bash(commands, "ok")]);
@@ -233,6 +235,8 @@ fn git_looks_at_the_files_only_if_a_command_could_have_changed_one() {
         "find . -delete",
         "ls $(./build)",
         "ls | xargs rm",
+        "script/test",
+        "hatch run test",
     ] {
         assert!(asks_status(text), "{text}");
     }
