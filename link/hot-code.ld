@@ -334,7 +334,7 @@ SECTIONS { .text.hooks : {
 *(.text*._ZN7hookman5guard8programs7filters46_$LT$impl$u20$hookman..guard..judge..Judge$GT$6filter28_$u7b$$u7b$closure$u7d$$u7d$17h*)
 *(.text*._ZN7hookman5guard8programs7filters8narrowed17h*)
 *(.text*._ZN7hookman5guard8programs7network46_$LT$impl$u20$hookman..guard..judge..Judge$GT$12note_network17h*)
-*(.text*._ZN7hookman5paths6follow17h*)
+*(.text*._ZN7hookman5paths4Walk6follow17h*)
 *(.text*._ZN7hookman5scope5Scope14scripts_folder17h*)
 *(.text*._ZN7hookman5scope5Scope9json_file17h*)
 *(.text*._ZN7hookman5shell10expansions50_$LT$impl$u20$hookman..shell..scanner..Scanner$GT$10arithmetic17h*)
