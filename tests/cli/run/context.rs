@@ -32,6 +32,20 @@ fn states_the_branch_changes_and_commits() {
 }
 
 #[test]
+fn asks_gits_file_monitor_if_one_is_set() {
+    let sandbox = Sandbox::new();
+    sandbox.write("project/a.txt", "1");
+    sandbox.commit_all();
+    sandbox.write_script("monitor", "#!/bin/sh\necho >../asked\nprintf 'token\\0a.txt\\0'\n");
+    sandbox.git(&["config", "core.fsmonitor", "../monitor"]);
+    sandbox.git(&["status"]);
+    std::fs::remove_file(sandbox.path("asked")).unwrap();
+    sandbox.write("project/a.txt", "22");
+    assert!(context_of(start(&sandbox)).contains("- a.txt (modified)"));
+    assert!(sandbox.exists("asked"));
+}
+
+#[test]
 fn lists_only_the_first_of_many_files() {
     let sandbox = Sandbox::new();
     (0..25).for_each(|number| sandbox.write(&format!("project/{number}"), ""));
