@@ -97,6 +97,7 @@ impl TryFrom<String> for PathGlob {
     type Error = String;
 
     fn try_from(written: String) -> Result<Self, String> {
+        let written = written.trim();
         let trimmed = written.trim_end_matches("/**").trim_end_matches('/');
         let (base, rest) = match trimmed.split_once('/') {
             Some(("~", rest)) => (Base::Home, rest),

@@ -69,9 +69,9 @@ impl Policy {
     }
 }
 
-/// A command copied from a web page may hold no-break spaces.
+/// A command copied from a web page may hold stray or no-break spaces.
 fn plainly_spaced(commands: Vec<String>) -> impl Iterator<Item = String> {
-    commands.into_iter().map(|command| command.replace(char::is_whitespace, " "))
+    commands.into_iter().map(|command| command.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// People write these as permission rules, such as `Bash(npm publish:*)`, where a closing wildcard

@@ -43,7 +43,7 @@ impl Globs {
 }
 
 fn glob(pattern: &str) -> Result<Glob, globset::Error> {
-    let pattern = pattern.trim_end_matches('/');
+    let pattern = pattern.trim().trim_end_matches('/');
     let depth = if pattern.contains('/') { "" } else { "**/" };
     let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
     // Parsed alone first, so that an error quotes what the user wrote.

@@ -57,6 +57,16 @@ fn commands_can_be_stopped_or_exempt() {
 }
 
 #[test]
+fn stray_spaces_in_an_option_change_nothing() {
+    let options = json!({"stopCommands": [" npm  publish * "], "protectPaths": [" db/ "]});
+    let scene = Scene::with_options(&options);
+    scene.expect(&[
+        ("npm publish", "deny listed-command"),
+        ("Edit db/a.sql", "deny protected-path"),
+    ]);
+}
+
+#[test]
 fn wrappers_can_be_added() {
     Scene::new().expect(&[("with-env git clean -fd", "pass")]);
     Scene::with_options(&json!({"wrappers": ["with-env", "devbox run", "rm"]})).expect(&[

@@ -26,7 +26,7 @@ fn gives_claude_the_end_of_each_failure() {
 fn slow_commands_run_only_in_the_async_hook() {
     let sandbox = Sandbox::new();
     sandbox.write("project/a.py", "");
-    let slow = json!({"files": "*.py", "run": "sleep 30", "async": true, "timeout": 1});
+    let slow = json!({"files": " *.py ", "run": "sleep 30", "async": true, "timeout": 1});
     set_options(&sandbox, json!({"check": {"commands": [slow]}}));
     is_silent(hook(&sandbox, "check", &edit("project/a.py")));
     let context = context_of(hook(&sandbox, "check --async", &edit("project/a.py")));
