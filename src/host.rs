@@ -81,8 +81,7 @@ impl Host {
             Some((up, rest)) => std::iter::repeat_n(OsStr::new(".."), up).chain(rest).collect(),
             None => path.to_owned(),
         };
-        let quoter = shlex::Quoter::new().allow_nul(true);
-        quoter.quote(&route.to_string_lossy()).unwrap_or_default().into_owned()
+        crate::shell::quote(&route.to_string_lossy()).into_owned()
     }
 
     /// A path as a person would type it from the start folder, safe to print.

@@ -36,11 +36,13 @@ impl Hook {
         HandlerType::of(&self.handler).or(self.handler.as_str().map(|_| HandlerType::Command))
     }
 
-    /// Whether it stands under `event`, or under a near miss of that name.
+    /// The event that it stands under, or whose name that is a near miss of.
+    pub fn meant_event(&self) -> Option<&'static Event> {
+        self.event.or_else(|| Event::nearest(&self.event_name))
+    }
+
     pub fn is_meant_for(&self, event: &Event) -> bool {
-        self.event
-            .or_else(|| Event::nearest(&self.event_name))
-            .is_some_and(|it| it.name == event.name)
+        self.meant_event().is_some_and(|it| it.name == event.name)
     }
 
     /// A field of the handler, if it is a string.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, json};
 
 use super::change::{self, Consent};
-use super::slips::Completing;
+use super::completing::Completing;
 use super::{installed, style, vet, view};
 use crate::catalog::Template;
 use crate::edit::Plan;

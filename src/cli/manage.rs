@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::change::{self, Consent};
-use super::slips::Completing;
+use super::completing::Completing;
 use super::{prompt, style, vet};
 use crate::claude::{HookSet, Inputs, SourceKind};
 use crate::edit::Plan;

@@ -3,6 +3,7 @@
 mod add;
 mod change;
 mod checkup;
+mod completing;
 mod diff;
 mod doctor;
 mod init;

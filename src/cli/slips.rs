@@ -1,8 +1,5 @@
 //! Help with a command line that clap refuses.
 
-use std::ffi::OsStr;
-
-use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::shell::listed;
@@ -72,32 +69,4 @@ fn for_word(word: &str, is_for: impl Fn(&str) -> bool) -> Option<&'static str> {
     TIPS.iter()
         .find(|(commands, words, _)| is_for(commands) && listed(words, word))
         .map(|row| row.2)
-}
-
-/// Takes any text, which its command checks in words of its own, and offers names to completions.
-#[derive(Clone)]
-pub struct Completing(pub fn() -> Vec<&'static str>);
-
-impl TypedValueParser for Completing {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        value: &OsStr,
-    ) -> Result<String, clap::Error> {
-        StringValueParser::new().parse_ref(command, arg, value)
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(self.0().into_iter().map(PossibleValue::new)))
-    }
-}
-
-impl Completing {
-    pub const TEMPLATES: Self =
-        Self(|| crate::catalog::TEMPLATES.iter().map(|it| it.name).collect());
-    pub const EVENTS: Self = Self(|| crate::claude::EVENTS.iter().map(|it| it.name).collect());
-    pub const RULES: Self = Self(|| crate::doctor::Rule::all().map(|it| it.name).collect());
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::slips::Completing;
+use super::completing::Completing;
 use super::style::{self, ACCENT, BOLD, DIM, GOOD, WARN, paint};
 use crate::catalog::{TEMPLATES, Template};
 use crate::doctor::schema;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::change::{self, Consent, Outcome};
-use super::slips::Completing;
+use super::completing::Completing;
 use super::style;
 use crate::catalog::Template;
 use crate::edit::Plan;

@@ -168,12 +168,9 @@ impl<'a> Installation<'a> {
     pub(super) fn reason_to_keep_script(&self) -> Option<&'static str> {
         let Target { scope, project, .. } = &self.target;
         let real = follow_links(&self.script_file);
-        let holder = real.ancestors().find(|folder| folder.ends_with(".claude"));
         let is_anothers = *scope != Scope::User
-            && holder.is_some_and(|holder| {
-                holder != follow_links(project).join(".claude")
-                    && !real.starts_with(follow_links(project))
-            });
+            && real.ancestors().any(|folder| folder.ends_with(".claude"))
+            && !real.starts_with(follow_links(project));
         match self.script_file.is_symlink() || is_anothers {
             true => Some("it is reached through a link, so something else may use it"),
             false => self.is_borrowed.then_some("a hook of your own uses it"),

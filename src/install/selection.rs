@@ -87,9 +87,12 @@ fn installed<'a>(
     let place = scope.map_or_else(|| "here".to_owned(), |scope| format!("in the {scope} scope"));
     found.pop().with_context(|| {
         let hint = hint_at_enclosing(host).unwrap_or_else(|| match scope {
-Some(Scope::Local) => format!("to switch a shared one off for yourself, set `HOOKMAN_SKIP={name}` in the `env` of your local settings"),
-_ => "`hookman templates` shows what is".into(),
-});
+            Some(Scope::Local) => format!(
+                "to switch a shared one off for yourself, set `HOOKMAN_SKIP={name}` in the `env` \
+                of your local settings"
+            ),
+            _ => "`hookman templates` shows what is".into(),
+        });
         format!("`{name}` is not installed {place}; {hint}")
     })
 }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::change::{self, Consent, Outcome};
-use super::slips::Completing;
+use super::completing::Completing;
 use super::{style, view};
 use crate::claude::Inputs;
 use crate::doctor::{self, Report, Rule, Severity};

@@ -5,7 +5,7 @@ use clap::builder::TypedValueParser;
 use serde_json::{Map, Value};
 
 use crate::claude::{Call, EVENTS, Event, FaultKind, Subject, tool};
-use crate::cli::slips::Completing;
+use crate::cli::completing::Completing;
 use crate::cli::style::{self, WARN};
 use crate::host::Host;
 use crate::wording;

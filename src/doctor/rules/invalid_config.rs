@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
@@ -82,12 +82,12 @@ fn check_layer(layer: &Layer) -> Vec<Finding> {
 
 /// Each with what was evidently meant, or else the options of its section.
 fn unknown_keys(root: &Node) -> Vec<(&Member, Result<String, String>)> {
-    let schema = schema::whole();
+    static SCHEMA: LazyLock<Value> = LazyLock::new(schema::whole);
     let keys = |schema: &Value| -> Vec<String> {
         schema["properties"].as_object().into_iter().flatten().map(|(key, _)| key.clone()).collect()
     };
-    let options_of = |section: &str| keys(&schema["properties"][section]);
-    let (sections, mut unknown) = (keys(&schema), Vec::new());
+    let options_of = |section: &str| keys(&SCHEMA["properties"][section]);
+    let (sections, mut unknown) = (keys(&SCHEMA), Vec::new());
     for section in root.members() {
         if !sections.contains(&section.key) {
             let home = sections.iter().find(|other| options_of(other).contains(&section.key));

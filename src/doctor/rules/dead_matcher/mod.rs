@@ -52,8 +52,7 @@ fn check(exam: &Exam) -> Vec<Finding> {
 
 fn report(entry: &Entry) -> Option<Finding> {
     let (hook, file) = (entry.hook, &entry.file);
-    let (text, event) =
-        (hook.matcher_text()?, hook.event.or_else(|| Event::nearest(&hook.event_name))?);
+    let (text, event) = (hook.matcher_text()?, hook.meant_event()?);
     let diagnosis = match (event.subject, &hook.matcher) {
         (Subject::None, _) | (_, Matcher::All) => None,
         (Subject::Tool, Matcher::Names(names)) => tools::by_name(names),

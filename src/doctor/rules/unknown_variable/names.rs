@@ -1,6 +1,6 @@
 //! What a variable's name says that it should hold.
 
-use crate::claude::{Event, Subject};
+use crate::claude::Subject;
 use crate::doctor::entry::Entry;
 use crate::shell::listed;
 use crate::wording::nearest;
@@ -107,8 +107,7 @@ fn shouted(name: &str) -> String {
 }
 
 pub(super) fn is_in_payload(field: &str, entry: &Entry) -> bool {
-    let event = entry.hook.event.or_else(|| Event::nearest(&entry.hook.event_name));
-    event.is_some_and(|event| match field {
+    entry.hook.meant_event().is_some_and(|event| match field {
         "prompt" => event.name == "UserPromptSubmit",
         "message" => event.name == "Notification",
         "tool_response" => event.name == "PostToolUse",
