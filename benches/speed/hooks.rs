@@ -17,8 +17,8 @@ const PIPELINE: &str = "cd src && git log --since='2 weeks ago' --name-only --fo
     | sort -rn | head -20 | awk '{print $2}' | while read -r f; do printf '%s %s\\n' \"$(wc -l <\"$f\")\" \"$f\"; done \
     | tee /tmp/hot.txt | column -t && find . -name '*.test.ts' -newer ../package.json -print0 | xargs -0 npx eslint 2>&1 | tail -5";
 
-fn with_templates() -> Sandbox {
-    let sandbox = scenes::project(1);
+fn with_templates(scale: usize) -> Sandbox {
+    let sandbox = scenes::project(scale);
     let commands = json!({ "commands": [{ "files": "*.txt", "run": "/bin/true {file}" }] });
     let options = json!({ "formatter": commands, "check": commands, "gate": { "commands": [FLOOR] }, "notify": { "desktop": false } });
     sandbox.write_json("project/.claude/hookman.json", &options);
@@ -46,7 +46,7 @@ fn reader(sandbox: &Sandbox) -> &'static str {
 
 /// The two that run on every tool call, beside the floor and a peer.
 pub fn every_call() {
-    let sandbox = with_templates();
+    let sandbox = with_templates(1);
     let (reader, rival) = (reader(&sandbox), peer("cc-safety-net"));
     table(
         "Every tool call",
@@ -95,18 +95,21 @@ pub fn every_call() {
     }
 }
 
-/// Each template in a usual project, then in a large one with old logs.
+/// Each template among 10, 100 and 1,000 hooks, then in a large repository with old logs.
 pub fn each_template() {
-    let (usual, large) = (with_templates(), with_templates());
-    scenes::grow(&large);
-    for sandbox in [&usual, &large] {
+    let projects = [1, 10, 100, 1].map(with_templates);
+    scenes::grow(&projects[3]);
+    for sandbox in &projects {
         sandbox.write("project/src/a.txt", "staged\n");
         sandbox.git(&["add", "src"]);
         let reading = payload(sandbox, "PostToolUse", bash("git diff | head"))
             .replace("\"prompt\"", "\"reading\"");
         sandbox.run(&mut template(sandbox, "logger"), reading).exits(0);
     }
-    table("Each template, in ms", &["Template", "Floor", "Usual", "Large"]);
+    table(
+        "Each template, in ms",
+        &["Template", "Floor", "10 hooks", "100 hooks", "1,000 hooks", "Large"],
+    );
     for (name, event, fields) in [
         ("guard", "PreToolUse", bash("cargo test")),
         ("logger", "PostToolUse", bash("cargo test")),
@@ -129,7 +132,7 @@ pub fn each_template() {
         ("commit-review", "", json!({})),
     ] {
         let inputs =
-            [&usual, &large].map(|sandbox| (sandbox, payload(sandbox, event, fields.clone())));
+            projects.each_ref().map(|sandbox| (sandbox, payload(sandbox, event, fields.clone())));
         let jobs = inputs.iter().map(|(sandbox, input)| match name {
             "commit-review" => Job::new(hook(sandbox, ".git/hooks/pre-commit")),
             // A file that has not changed since is not formatted again.
@@ -137,14 +140,15 @@ pub fn each_template() {
                 .fed(input)
                 .undone_by(hook(sandbox, "touch src/a.txt")),
         });
-        let costs = race([Job::new(hook(&usual, FLOOR))].into_iter().chain(jobs).collect());
-        println!("| {name} | {:.2} | {:.2} | {:.2} |", costs[0].ms, costs[1].ms, costs[2].ms);
+        let costs = race([Job::new(hook(&projects[0], FLOOR))].into_iter().chain(jobs).collect());
+        let cells: Vec<_> = costs.iter().map(|cost| format!("{:.2}", cost.ms)).collect();
+        println!("| {name} | {} |", cells.join(" | "));
     }
 }
 
 /// What the formatter adds to a tool that does nothing, built in or named by the options.
 pub fn formatter_overhead() {
-    let sandbox = with_templates();
+    let sandbox = with_templates(1);
     sandbox.agree("remove check").exits(0);
     sandbox.link("bin/gofmt", "/bin/true");
     sandbox.write("project/go.mod", "module a\n");
